@@ -1,0 +1,233 @@
+//! A function's instructions and blocks.
+
+use std::ops::{Index, IndexMut};
+
+use bitflags::bitflags;
+use rustc_hash::FxHashMap;
+use spirv::Op;
+
+use crate::{BlockId, ClOp, Decoration, Id, InstId, InstructionSet, Operand, StringId, Table, TypeId, Value};
+
+bitflags! {
+    /// What the source promises about an instruction. Dropping a flag is always right.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Flags: u16 {
+        /// `nsw`
+        const NO_SIGNED_WRAP = 1;
+        /// `nuw`
+        const NO_UNSIGNED_WRAP = 1 << 1;
+        /// `nnan`
+        const NO_NAN = 1 << 2;
+        /// `ninf`
+        const NO_INF = 1 << 3;
+        /// `nsz`
+        const NO_SIGNED_ZERO = 1 << 4;
+        /// `arcp`
+        const RECIPROCAL = 1 << 5;
+        /// `contract`
+        const CONTRACT = 1 << 6;
+        /// `reassoc`
+        const REASSOCIATE = 1 << 7;
+        /// `afn`
+        const APPROXIMATE = 1 << 8;
+        /// The instruction only repackages values, and goes even at `-O0` if nothing uses it.
+        const GLUE = 1 << 9;
+    }
+}
+
+/// Which instruction of the source function an instruction comes from, as the frontend counts them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin(pub u32);
+
+impl Origin {
+    /// The origin of parameters and of generated functions.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
+/// A place in a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The file's path.
+    pub file: StringId,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1; 0 if unknown.
+    pub column: u32,
+}
+
+/// An instruction. Its operands are in its [`Body`].
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    /// The opcode.
+    pub op: Op,
+    /// The result type: `void` if there is no result, or no result type.
+    pub ty: TypeId,
+    /// What the source promises.
+    pub flags: Flags,
+    /// Where it comes from.
+    pub origin: Origin,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+/// The parameters, instructions and blocks of one function.
+///
+/// An instruction or block that is taken out stays in its table; only `layout` and the lists in
+/// `blocks` say what the function consists of.
+#[derive(Debug, Default)]
+pub struct Body {
+    /// The instructions of each block, in order.
+    pub blocks: Table<BlockId, Vec<InstId>>,
+    /// The blocks in order, entry first. Empty in a declaration.
+    pub layout: Vec<BlockId>,
+    /// Decorations on results and parameters.
+    pub decorations: Vec<(InstId, Decoration)>,
+    /// Names of results and parameters.
+    pub names: Vec<(InstId, StringId)>,
+    /// The error in ULP that the source allows an instruction, from `!fpmath`.
+    pub max_error: FxHashMap<InstId, f32>,
+    /// The source location of each [`Origin`]. Empty without debug information.
+    pub locations: Vec<Option<Location>>,
+    insts: Table<InstId, Inst>,
+    operands: Vec<Operand>,
+    param_count: usize,
+}
+
+impl Body {
+    pub(crate) fn with_params(params: &[TypeId]) -> Self {
+        let mut body = Self { param_count: params.len(), ..Self::default() };
+        for &ty in params {
+            body.create(Op::FunctionParameter, ty, Origin::NONE, []);
+        }
+        body
+    }
+
+    /// Whether the function has no blocks.
+    pub fn is_declaration(&self) -> bool {
+        self.layout.is_empty()
+    }
+
+    /// The parameters, which are instructions outside every block.
+    pub fn params(&self) -> impl ExactSizeIterator<Item = InstId> + use<> {
+        (0..self.param_count).map(InstId::new)
+    }
+
+    /// The number of instruction ids in use, for sizing side tables.
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// The instructions of every block, in layout order.
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = InstId> {
+        self.layout.iter().flat_map(|&block| self.blocks[block].iter().copied())
+    }
+
+    /// Makes an instruction that is in no block yet.
+    pub fn create(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        origin: Origin,
+        operands: impl IntoIterator<Item = Operand>,
+    ) -> InstId {
+        let id = self.insts.push(Inst {
+            op,
+            ty,
+            flags: Flags::empty(),
+            origin,
+            first_operand: 0,
+            operand_count: 0,
+        });
+        self.set_operands(id, operands);
+        id
+    }
+
+    /// The operands of `inst`, after its result id.
+    pub fn operands(&self, inst: InstId) -> &[Operand] {
+        let Inst { first_operand, operand_count, .. } = self.insts[inst];
+        &self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    /// The operands of `inst`, for changing them in place.
+    pub fn operands_mut(&mut self, inst: InstId) -> &mut [Operand] {
+        let Inst { first_operand, operand_count, .. } = self.insts[inst];
+        &mut self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    /// Replaces all operands of `inst`.
+    pub fn set_operands(&mut self, inst: InstId, operands: impl IntoIterator<Item = Operand>) {
+        let first = self.operands.len();
+        self.operands.extend(operands);
+        self.insts[inst].first_operand = first as u32;
+        self.insts[inst].operand_count = (self.operands.len() - first) as u32;
+    }
+
+    /// The values among the operands of `inst`.
+    pub fn values(&self, inst: InstId) -> impl Iterator<Item = Value> {
+        self.operands(inst).iter().filter_map(|operand| operand.value())
+    }
+
+    /// Which `OpenCL.std` instruction `inst` is, if it is one.
+    pub fn extended_op(&self, inst: InstId) -> Option<ClOp> {
+        match self.operands(inst) {
+            [Operand::Set(InstructionSet::OpenCl), Operand::Literal(number), ..] => ClOp::from_u32(*number),
+            _ => None,
+        }
+    }
+
+    /// The blocks that `block` branches to, once for each edge.
+    pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        let terminator = self.blocks[block].last().map_or(&[][..], |&inst| self.operands(inst));
+        terminator.iter().filter_map(|operand| operand.block())
+    }
+
+    /// The source location of `inst`, if there is debug information.
+    pub fn location(&self, inst: InstId) -> Option<Location> {
+        *self.locations.get(self[inst].origin.0 as usize)?
+    }
+
+    /// Takes out the instructions that are `removable` and that no instruction which stays needs.
+    pub fn remove_unused(&mut self, removable: impl Fn(&Self, InstId) -> bool) {
+        let mut live = Table::filled(self.inst_count(), false);
+        let mut pending = Vec::new();
+        for root in self.params().chain(self.instructions().filter(|&inst| !removable(self, inst))) {
+            pending.push(root);
+            while let Some(inst) = pending.pop() {
+                if !std::mem::replace(&mut live[inst], true) {
+                    pending.extend(self.values(inst).filter_map(|value| match value {
+                        Value::Inst(used) if !live[used] => Some(used),
+                        _ => None,
+                    }));
+                }
+            }
+        }
+        self.blocks.values_mut().for_each(|block| block.retain(|&inst| live[inst]));
+        self.decorations.retain(|(inst, _)| live[*inst]);
+        self.names.retain(|(inst, _)| live[*inst]);
+    }
+}
+
+impl Index<InstId> for Body {
+    type Output = Inst;
+
+    fn index(&self, id: InstId) -> &Inst {
+        &self.insts[id]
+    }
+}
+
+impl IndexMut<InstId> for Body {
+    fn index_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_stay_small() {
+        assert_eq!(size_of::<Inst>(), 24);
+        assert_eq!(size_of::<Operand>(), 8);
+    }
+}

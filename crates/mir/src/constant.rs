@@ -1,0 +1,152 @@
+//! Constants, and the module's ways to make and inspect them.
+
+use spirv::Op;
+
+use crate::{ConstId, Module, Operand, Type, TypeId, Value};
+
+/// A constant, or any other instruction at module scope that is neither a type nor a variable.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    /// Its type: `void` for an instruction that has no result type.
+    pub ty: TypeId,
+    /// Its value.
+    pub kind: ConstantKind,
+}
+
+/// The value of a [`Constant`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstantKind {
+    /// All zeros. A Boolean or a number is a [`Scalar`](Self::Scalar) instead.
+    Null,
+    /// No particular value.
+    Undef,
+    /// The bits of a Boolean or a number, zero-extended.
+    Scalar(u64),
+    /// A vector, array or structure of plain constants.
+    Composite(Box<[ConstId]>),
+    /// Anything else, such as `OpSpecConstantOp` or `OpConstantSampler`.
+    Instruction {
+        /// The opcode.
+        op: Op,
+        /// The operands after the result id.
+        operands: Box<[Operand]>,
+        /// Keeps apart instructions that are spelt alike; 0 for those that may be shared.
+        identity: u32,
+    },
+}
+
+impl Module {
+    /// The Boolean or number of type `ty` that has the low bits of `bits`.
+    pub fn scalar_constant(&mut self, ty: TypeId, bits: u64) -> ConstId {
+        let width = self.scalar_bits(ty).unwrap_or(1);
+        self.intern_constant(ty, ConstantKind::Scalar(bits & u64::MAX >> (64 - width)))
+    }
+
+    /// A scalar or vector of type `ty` with the low bits of `bits` in every lane.
+    pub fn constant(&mut self, ty: TypeId, bits: u64) -> Value {
+        let lane = self.scalar_constant(self.scalar(ty), bits);
+        match self.lanes(ty) {
+            1 => lane.into(),
+            lanes => self.composite_constant(ty, vec![lane; lanes as usize]).into(),
+        }
+    }
+
+    /// A scalar or vector of floats with `number` in every lane. The format must hold it exactly.
+    pub fn float_constant(&mut self, ty: TypeId, number: f64) -> Value {
+        let bits = self.float_kind(ty).map_or(number.to_bits(), |kind| kind.encode(number));
+        self.constant(ty, bits)
+    }
+
+    /// A 32-bit integer, as scopes, memory semantics and member indices are.
+    pub fn u32(&mut self, number: u32) -> Value {
+        let ty = self.int_type(32);
+        self.constant(ty, number.into())
+    }
+
+    /// An integer as wide as a pointer.
+    pub fn size(&mut self, number: u64) -> Value {
+        let ty = self.size_type();
+        self.constant(ty, number)
+    }
+
+    /// The zero of any type.
+    pub fn null(&mut self, ty: TypeId) -> ConstId {
+        let is_scalar = matches!(self[ty], Type::Bool | Type::Int(_) | Type::Float(_));
+        self.intern_constant(ty, if is_scalar { ConstantKind::Scalar(0) } else { ConstantKind::Null })
+    }
+
+    /// An undefined value of any type.
+    pub fn undef(&mut self, ty: TypeId) -> ConstId {
+        self.intern_constant(ty, ConstantKind::Undef)
+    }
+
+    /// A vector, array or structure. It is a specialisation constant if any part is one.
+    pub fn composite_constant(&mut self, ty: TypeId, parts: Vec<ConstId>) -> ConstId {
+        if parts.iter().any(|&part| matches!(self[part].kind, ConstantKind::Instruction { .. })) {
+            return self.constant_instruction(Op::SpecConstantComposite, ty, parts);
+        }
+        if parts.iter().all(|&part| self.is_zero(part.into())) {
+            return self.null(ty);
+        }
+        self.intern_constant(ty, ConstantKind::Composite(parts.into()))
+    }
+
+    /// An instruction at module scope, shared with any other that is spelt the same.
+    pub fn constant_instruction(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: impl IntoIterator<Item: Into<Operand>>,
+    ) -> ConstId {
+        let operands = operands.into_iter().map(Into::into).collect();
+        self.intern_constant(ty, ConstantKind::Instruction { op, operands, identity: 0 })
+    }
+
+    /// `OpSpecConstantOp`: the operation `op` on constants and addresses of variables.
+    pub fn constant_operation(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> ConstId {
+        let operands = operands.iter().map(|&value| Operand::Value(value));
+        self.constant_instruction(
+            Op::SpecConstantOp,
+            ty,
+            [Operand::Literal(op as u32)].into_iter().chain(operands),
+        )
+    }
+
+    /// What `value` is, if it is a constant.
+    pub fn constant_kind(&self, value: Value) -> Option<&ConstantKind> {
+        if let Value::Const(id) = value { Some(&self[id].kind) } else { None }
+    }
+
+    /// Whether `value` is a constant with no bit set.
+    pub fn is_zero(&self, value: Value) -> bool {
+        matches!(self.constant_kind(value), Some(ConstantKind::Null | ConstantKind::Scalar(0)))
+    }
+
+    /// The bits of a scalar constant.
+    pub fn constant_bits(&self, value: Value) -> Option<u64> {
+        if let ConstantKind::Scalar(bits) = self.constant_kind(value)? { Some(*bits) } else { None }
+    }
+
+    /// The bits of a scalar constant, or those that every lane of a vector constant has.
+    pub fn splat_bits(&self, value: Value) -> Option<u64> {
+        let Value::Const(id) = value else { return None };
+        match (&self[id].kind, &self[self[id].ty]) {
+            (ConstantKind::Null, Type::Vector { .. }) => Some(0),
+            (ConstantKind::Composite(lanes), Type::Vector { .. }) if lanes.iter().all(|&l| l == lanes[0]) => {
+                self.constant_bits(lanes[0].into())
+            }
+            _ => self.constant_bits(value),
+        }
+    }
+
+    /// Part `index` of a composite constant, unless it is only known after specialisation.
+    pub fn constant_part(&mut self, constant: ConstId, index: u32) -> Option<ConstId> {
+        let ty = self.part_type(self[constant].ty, index)?;
+        match &self[constant].kind {
+            ConstantKind::Null => Some(self.null(ty)),
+            ConstantKind::Undef => Some(self.undef(ty)),
+            ConstantKind::Composite(parts) => parts.get(index as usize).copied(),
+            ConstantKind::Scalar(_) | ConstantKind::Instruction { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Values and operands.
+
+use crate::{BlockId, ConstId, FunctionId, GlobalId, InstId, StringId, TypeId};
+
+/// Something with a type that an instruction can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// A result or parameter of the function at hand.
+    Inst(InstId),
+    /// A constant.
+    Const(ConstId),
+    /// The address of a variable at module scope.
+    Global(GlobalId),
+}
+
+/// A set of extended instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InstructionSet {
+    /// `OpenCL.std`
+    OpenCl,
+    /// `NonSemantic.Shader.DebugInfo.100`
+    DebugInfo,
+}
+
+/// One operand of an instruction, other than its result type and id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// The id of a value.
+    Value(Value),
+    /// The id of a type.
+    Type(TypeId),
+    /// The id of a function.
+    Function(FunctionId),
+    /// The id of a label.
+    Block(BlockId),
+    /// The id of an imported instruction set.
+    Set(InstructionSet),
+    /// One word: a number, an enumerant or a mask. A 64-bit number takes two, low word first.
+    Literal(u32),
+    /// A string spelt out in the instruction.
+    String(StringId),
+    /// The id of an `OpString`.
+    StringRef(StringId),
+}
+
+impl Operand {
+    /// The value that this operand names, if it names one.
+    pub fn value(self) -> Option<Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+
+    /// The block that this operand names, if it names one.
+    pub fn block(self) -> Option<BlockId> {
+        if let Self::Block(block) = self { Some(block) } else { None }
+    }
+
+    /// The word that this operand is, if it is one.
+    pub fn literal(self) -> Option<u32> {
+        if let Self::Literal(word) = self { Some(word) } else { None }
+    }
+}
+
+macro_rules! conversions {
+    ($($from:ty => $to:ty: $make:expr;)*) => {$(
+        impl From<$from> for $to {
+            fn from(source: $from) -> Self {
+                $make(source)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    InstId => Value: Value::Inst;
+    ConstId => Value: Value::Const;
+    GlobalId => Value: Value::Global;
+    Value => Operand: Operand::Value;
+    InstId => Operand: |id| Operand::Value(Value::Inst(id));
+    ConstId => Operand: |id| Operand::Value(Value::Const(id));
+    GlobalId => Operand: |id| Operand::Value(Value::Global(id));
+    TypeId => Operand: Operand::Type;
+    FunctionId => Operand: Operand::Function;
+    BlockId => Operand: Operand::Block;
+    InstructionSet => Operand: Operand::Set;
+    u32 => Operand: Operand::Literal;
+}
+
+/// An array of [`Operand`]s from values, ids and `u32` literals.
+#[macro_export]
+macro_rules! operands {
+    ($($operand:expr),* $(,)?) => {
+        [$($crate::Operand::from($operand)),*]
+    };
+}
