@@ -1,0 +1,163 @@
+//! Finds the outside programs that build and test spirv-llc. The compiler itself runs none of them.
+//!
+//! The build scripts, the tests and `cargo xtask` all ask here, so they agree on what they use.
+//! Nothing here installs anything: that is the job of `cargo xtask setup`.
+//!
+//! | Variable | Names | Otherwise |
+//! |---|---|---|
+//! | `LLVM_BIN` | the folder of LLVM's programs | where `llvm-config-22` or `llvm-config` says |
+//! | `SPIRV_VAL` | the validator; the other SPIRV-Tools lie beside it | the cache, then `PATH` |
+//! | `OCL_RUNTIMES` | folders of OpenCL `.icd` files, joined as in `PATH` | the cache |
+//!
+//! A variable that is set is never second-guessed: if it is wrong, the lookup fails.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{env, fmt};
+
+/// The release of LLVM that the front end is written against.
+pub const LLVM_MAJOR: &str = "22";
+
+/// Something that could not be found, and how to supply it.
+#[derive(Clone)]
+pub struct Missing {
+    what: String,
+    variable: &'static str,
+}
+
+impl Missing {
+    fn new(what: impl fmt::Display, variable: &'static str) -> Self {
+        Self { what: what.to_string(), variable }
+    }
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot find {}: run `cargo xtask setup`, or check {}", self.what, self.variable)
+    }
+}
+
+// Tests and build scripts unwrap lookups, and should then show the advice.
+impl fmt::Debug for Missing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Missing {}
+
+/// A folder of the user's cache into which `cargo xtask setup` installs packages of conda-forge.
+#[derive(Clone, Copy, Debug)]
+pub enum Prefix {
+    /// SPIRV-Tools and the Khronos grammars.
+    SpirvTools,
+    /// The PoCL runtime.
+    Pocl,
+    /// Intel's CPU runtime.
+    Intel,
+    /// The checkers of shell and Python files.
+    Linters,
+}
+
+impl Prefix {
+    /// Where the prefix is, or would be.
+    pub fn path(self) -> PathBuf {
+        let cache = variable("XDG_CACHE_HOME")
+            .unwrap_or_else(|| env::home_dir().unwrap_or_else(env::temp_dir).join(".cache"));
+        cache.join("spirv-llc").join(match self {
+            Self::SpirvTools => "spirv-tools",
+            Self::Pocl => "pocl",
+            Self::Intel => "intel",
+            Self::Linters => "linters",
+        })
+    }
+}
+
+/// The folder of LLVM's programs.
+pub fn llvm_bin() -> Result<PathBuf, Missing> {
+    static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
+    let find = || match variable("LLVM_BIN") {
+        Some(folder) => llvm_bin_of(&folder.join("llvm-config")),
+        None => [&format!("llvm-config-{LLVM_MAJOR}"), "llvm-config"]
+            .into_iter()
+            .find_map(|name| llvm_bin_of(Path::new(name))),
+    };
+    FOUND.get_or_init(find).clone().ok_or_else(|| Missing::new(format_args!("LLVM {LLVM_MAJOR}"), "LLVM_BIN"))
+}
+
+fn llvm_bin_of(llvm_config: &Path) -> Option<PathBuf> {
+    let output = Command::new(llvm_config).args(["--version", "--bindir"]).output().ok()?;
+    let text = String::from_utf8(output.stdout).ok()?;
+    let (version, folder) = text.trim_end().split_once('\n')?;
+    (version.split('.').next() == Some(LLVM_MAJOR)).then(|| folder.into())
+}
+
+/// A program of LLVM, such as `clang`, `llc`, `lli` or `FileCheck`.
+pub fn llvm_tool(name: &str) -> Result<PathBuf, Missing> {
+    existing(llvm_bin()?.join(name), "LLVM_BIN")
+}
+
+/// A program of SPIRV-Tools, such as `spirv-val`, `spirv-as` or `spirv-dis`.
+pub fn spirv_tool(name: &str) -> Result<PathBuf, Missing> {
+    let validator = variable("SPIRV_VAL")
+        .or_else(|| Some(Prefix::SpirvTools.path().join("bin/spirv-val")).filter(|path| path.exists()))
+        .or_else(|| on_path("spirv-val"))
+        .ok_or_else(|| Missing::new(name, "SPIRV_VAL"))?;
+    existing(if name == "spirv-val" { validator } else { validator.with_file_name(name) }, "SPIRV_VAL")
+}
+
+/// The folder of the Khronos JSON grammars that are installed with the validator.
+pub fn spirv_grammars() -> Result<PathBuf, Missing> {
+    existing(spirv_tool("spirv-val")?.with_file_name("../include/spirv/unified1"), "SPIRV_VAL")
+}
+
+/// One folder of `.icd` files for each OpenCL runtime, as `OCL_ICD_VENDORS` takes it. Never empty.
+pub fn opencl_runtimes() -> Result<Vec<PathBuf>, Missing> {
+    let folders: Vec<_> = match variable("OCL_RUNTIMES") {
+        Some(list) => env::split_paths(&list).filter(|folder| !folder.as_os_str().is_empty()).collect(),
+        None => [Prefix::Pocl, Prefix::Intel]
+            .into_iter()
+            .map(|prefix| prefix.path().join("etc/OpenCL/vendors"))
+            .filter(|folder| folder.exists())
+            .collect(),
+    };
+    if folders.is_empty() {
+        return Err(Missing::new("an OpenCL runtime", "OCL_RUNTIMES"));
+    }
+    folders.into_iter().map(|folder| existing(folder, "OCL_RUNTIMES")).collect()
+}
+
+/// The generator of random C programs.
+pub fn csmith() -> Result<PathBuf, Missing> {
+    on_path("csmith").ok_or_else(|| Missing::new("csmith", "PATH"))
+}
+
+/// The folder of the headers that Csmith's programs include.
+pub fn csmith_headers() -> Result<PathBuf, Missing> {
+    existing(csmith()?.with_file_name("../include/csmith"), "PATH")
+}
+
+/// A value for `PATH` under which SPIRV-Tools and LLVM's programs have their plain names.
+pub fn search_path() -> Result<OsString, Missing> {
+    let mut path = spirv_tool("spirv-val")?.with_file_name("").into_os_string();
+    for rest in [llvm_bin()?.into_os_string(), env::var_os("PATH").unwrap_or_default()] {
+        path.push(":");
+        path.push(rest);
+    }
+    Ok(path)
+}
+
+/// The first program of this name on `PATH`.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+fn existing(path: PathBuf, variable: &'static str) -> Result<PathBuf, Missing> {
+    if path.exists() { Ok(path) } else { Err(Missing::new(path.display(), variable)) }
+}

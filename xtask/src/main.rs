@@ -1,0 +1,46 @@
+//! The project's chores, run as `cargo xtask TASK`. Builds without LLVM, which it can install.
+
+mod lit;
+mod shell;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+struct Task {
+    name: &'static str,
+    arguments: &'static str,
+    summary: &'static str,
+    run: fn(&[String]) -> Result<()>,
+}
+
+const TASKS: &[Task] = &[Task {
+    name: "lit",
+    arguments: "[PATH | LIT-OPTION]...",
+    summary: "Run the lit tests against a debug build",
+    run: lit::run,
+}];
+
+fn usage() -> String {
+    let entry = |task: &Task| format!("\n  {} {}\n      {}", task.name, task.arguments, task.summary);
+    format!("usage: cargo xtask TASK\n{}", TASKS.iter().map(entry).collect::<String>())
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if arguments.iter().any(|argument| argument == "--help" || argument == "-h") {
+        println!("{}", usage());
+        return ExitCode::SUCCESS;
+    }
+    let Some(task) = TASKS.iter().find(|task| arguments.first().is_some_and(|name| name == task.name)) else {
+        eprintln!("{}", usage());
+        return ExitCode::FAILURE;
+    };
+    match (task.run)(&arguments[1..]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

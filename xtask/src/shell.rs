@@ -1,0 +1,52 @@
+//! Runs other programs, and knows where the workspace keeps things.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The root of the workspace.
+pub(crate) fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
+
+/// Cargo's folder for build products.
+pub(crate) fn target_dir() -> PathBuf {
+    root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Cargo, at the root of the workspace, with these space-separated arguments.
+pub(crate) fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(root()).args(arguments.split(' '));
+    command
+}
+
+/// Builds the compiler for testing and returns its path.
+pub(crate) fn debug_compiler() -> Result<PathBuf> {
+    cargo("build --package spirv-llc").run()?;
+    Ok(target_dir().join("debug/spirv-llc"))
+}
+
+/// Ways to run a command that treat a failure as an error.
+pub(crate) trait Run {
+    /// Shows the command, then runs it.
+    fn run(&mut self) -> Result<()>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<()> {
+        let line = command_line(self);
+        eprintln!("$ {line}");
+        let status = self.status().with_context(|| format!("cannot run `{line}`"))?;
+        ensure!(status.success(), "`{line}` failed ({status})");
+        Ok(())
+    }
+}
+
+fn command_line(command: &Command) -> String {
+    let program = Path::new(command.get_program()).file_name().unwrap_or_default();
+    let words = std::iter::once(program).chain(command.get_args());
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}
