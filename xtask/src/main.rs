@@ -1,6 +1,9 @@
 //! The project's chores, run as `cargo xtask TASK`. Builds without LLVM, which it can install.
 
+mod checks;
+mod example;
 mod lit;
+mod setup;
 mod shell;
 
 use std::process::ExitCode;
@@ -14,12 +17,38 @@ struct Task {
     run: fn(&[String]) -> Result<()>,
 }
 
-const TASKS: &[Task] = &[Task {
-    name: "lit",
-    arguments: "[PATH | LIT-OPTION]...",
-    summary: "Run the lit tests against a debug build",
-    run: lit::run,
-}];
+const TASKS: &[Task] = &[
+    Task {
+        name: "example",
+        arguments: "",
+        summary: "Install what is missing, build the compiler and compile examples/saxpy.cl",
+        run: example::run,
+    },
+    Task {
+        name: "setup",
+        arguments: "[--intel]",
+        summary: "Find or install what building and testing need; --intel adds Intel's proprietary runtime",
+        run: setup::run,
+    },
+    Task {
+        name: "test",
+        arguments: "[--intel]",
+        summary: "Set up, then run Cargo's tests and lit's",
+        run: checks::test,
+    },
+    Task {
+        name: "lint",
+        arguments: "",
+        summary: "Check the format, lints and documentation of all sources",
+        run: checks::lint,
+    },
+    Task {
+        name: "lit",
+        arguments: "[PATH | LIT-OPTION]...",
+        summary: "Run the lit tests against a debug build",
+        run: lit::run,
+    },
+];
 
 fn usage() -> String {
     let entry = |task: &Task| format!("\n  {} {}\n      {}", task.name, task.arguments, task.summary);

@@ -29,10 +29,19 @@ pub(crate) fn debug_compiler() -> Result<PathBuf> {
     Ok(target_dir().join("debug/spirv-llc"))
 }
 
+/// Builds the compiler as it ships and returns its path.
+pub(crate) fn release_compiler() -> Result<PathBuf> {
+    cargo("build --release --package spirv-llc --bins").run()?;
+    Ok(target_dir().join("release/spirv-llc"))
+}
+
 /// Ways to run a command that treat a failure as an error.
 pub(crate) trait Run {
     /// Shows the command, then runs it.
     fn run(&mut self) -> Result<()>;
+
+    /// Runs the command silently and returns its standard output.
+    fn read(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
@@ -42,6 +51,14 @@ impl Run for Command {
         let status = self.status().with_context(|| format!("cannot run `{line}`"))?;
         ensure!(status.success(), "`{line}` failed ({status})");
         Ok(())
+    }
+
+    fn read(&mut self) -> Result<String> {
+        let line = command_line(self);
+        let output = self.output().with_context(|| format!("cannot run `{line}`"))?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "`{line}` failed ({})\n{errors}", output.status);
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 }
 

@@ -77,14 +77,18 @@ impl Prefix {
 
 /// The folder of LLVM's programs.
 pub fn llvm_bin() -> Result<PathBuf, Missing> {
-    static FOUND: OnceLock<Option<PathBuf>> = OnceLock::new();
-    let find = || match variable("LLVM_BIN") {
+    static FOUND: OnceLock<PathBuf> = OnceLock::new();
+    if let Some(folder) = FOUND.get() {
+        return Ok(folder.clone());
+    }
+    let found = match variable("LLVM_BIN") {
         Some(folder) => llvm_bin_of(&folder.join("llvm-config")),
         None => [&format!("llvm-config-{LLVM_MAJOR}"), "llvm-config"]
             .into_iter()
             .find_map(|name| llvm_bin_of(Path::new(name))),
     };
-    FOUND.get_or_init(find).clone().ok_or_else(|| Missing::new(format_args!("LLVM {LLVM_MAJOR}"), "LLVM_BIN"))
+    let folder = found.ok_or_else(|| Missing::new(format_args!("LLVM {LLVM_MAJOR}"), "LLVM_BIN"))?;
+    Ok(FOUND.get_or_init(|| folder).clone())
 }
 
 fn llvm_bin_of(llvm_config: &Path) -> Option<PathBuf> {
@@ -147,6 +151,14 @@ pub fn search_path() -> Result<OsString, Missing> {
         path.push(rest);
     }
     Ok(path)
+}
+
+/// A library file, such as `libz.a`, in the folders that the C compiler links from.
+pub fn system_library(file: &str) -> Option<PathBuf> {
+    let output = Command::new("cc").arg(format!("-print-file-name={file}")).output().ok()?;
+    // For a file that it does not have, the compiler prints the bare name.
+    let path = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim_end());
+    path.is_absolute().then_some(path)
 }
 
 /// The first program of this name on `PATH`.

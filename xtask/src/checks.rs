@@ -1,0 +1,36 @@
+//! `cargo xtask test` and `cargo xtask lint`: the two halves of CI.
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::setup::needs::{BUILD, LINTERS, linter};
+use crate::shell::{Run, cargo, root, target_dir};
+use crate::{lit, setup};
+
+const PYTHON_FILES: &[&str] = &["lit/lit.cfg.py"];
+const SHELL_FILES: &[&str] = &[".ci/run"];
+
+pub(crate) fn test(arguments: &[String]) -> Result<()> {
+    setup::run(arguments)?;
+    // Both suites run whatever the first one finds, so that one run shows every failure.
+    let cargo_tests = cargo("test --locked --workspace --no-fail-fast").run();
+    cargo_tests.and(lit::run(&[]))
+}
+
+pub(crate) fn lint(_: &[String]) -> Result<()> {
+    setup::provide(&[BUILD, LINTERS])?;
+    cargo("fmt --all --check").run()?;
+    cargo("clippy --locked --workspace --all-targets -- --deny warnings").run()?;
+    cargo("doc --locked --workspace --no-deps --lib").env("RUSTDOCFLAGS", "--deny warnings").run()?;
+
+    let check = |program: &str, options: &str, files: &[&str]| {
+        let mut command = Command::new(linter(program)?);
+        command.current_dir(root()).env("MYPY_CACHE_DIR", target_dir().join("mypy"));
+        command.args(options.split_whitespace()).args(files).run()
+    };
+    check("ruff", "check --no-cache", PYTHON_FILES)?;
+    check("ruff", "format --no-cache --check", PYTHON_FILES)?;
+    check("mypy", "--strict --ignore-missing-imports", PYTHON_FILES)?;
+    check("shellcheck", "", SHELL_FILES)
+}

@@ -1,0 +1,147 @@
+//! What the project needs from outside, how to tell that it is there, and where it comes from.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use spirv_llc_toolchain::{self as toolchain, Prefix, llvm_tool};
+
+use crate::shell::Run;
+
+pub(crate) struct Need {
+    pub(super) name: &'static str,
+    /// The variable by which a user supplies it. When that is set, installing would not help.
+    pub(super) variable: Option<&'static str>,
+    pub(super) find: fn() -> Result<PathBuf>,
+    pub(super) source: Source,
+}
+
+pub(super) enum Source {
+    Debian(&'static [&'static str]),
+    CondaForge(Prefix, &'static [&'static str]),
+}
+
+/// What building the compiler needs.
+pub(crate) const BUILD: &[Need] = &[
+    Need {
+        name: "LLVM 22",
+        variable: Some("LLVM_BIN"),
+        find: || existing(toolchain::llvm_bin()?.with_file_name("lib/libLLVMCore.a")),
+        source: Source::Debian(&["llvm-22", "llvm-22-dev"]),
+    },
+    Need {
+        name: "the C++ library",
+        variable: None,
+        find: || library("libstdc++.a"),
+        source: Source::Debian(&["g++"]),
+    },
+    Need {
+        name: "zlib",
+        variable: None,
+        find: || library("libz.a"),
+        source: Source::Debian(&["zlib1g-dev"]),
+    },
+    Need {
+        name: "zstd",
+        variable: None,
+        find: || library("libzstd.a"),
+        source: Source::Debian(&["libzstd-dev"]),
+    },
+];
+
+pub(crate) const CLANG: &[Need] = &[Need {
+    name: "clang 22",
+    variable: Some("LLVM_BIN"),
+    find: || Ok(llvm_tool("clang")?),
+    source: Source::Debian(&["clang-22"]),
+}];
+
+pub(crate) const VALIDATOR: &[Need] = &[Need {
+    name: "SPIRV-Tools",
+    variable: Some("SPIRV_VAL"),
+    find: recent_validator,
+    source: Source::CondaForge(Prefix::SpirvTools, &["spirv-tools=2026.2", "spirv-headers=1.4.350"]),
+}];
+
+/// What the tests need besides clang and the validator.
+pub(crate) const TEST: &[Need] = &[
+    Need {
+        name: "lit and FileCheck",
+        variable: Some("LLVM_BIN"),
+        find: || Ok(llvm_tool("lit").and(llvm_tool("FileCheck"))?),
+        source: Source::Debian(&["llvm-22-tools"]),
+    },
+    Need {
+        name: "lli",
+        variable: Some("LLVM_BIN"),
+        find: || Ok(llvm_tool("lli")?),
+        source: Source::Debian(&["llvm-22-runtime"]),
+    },
+    Need {
+        name: "Csmith",
+        variable: None,
+        find: || Ok(toolchain::csmith_headers().and(toolchain::csmith())?),
+        source: Source::Debian(&["csmith", "libcsmith-dev"]),
+    },
+    Need {
+        name: "pkg-config",
+        variable: None,
+        find: || program("pkg-config"),
+        source: Source::Debian(&["pkgconf"]),
+    },
+    Need {
+        name: "the OpenCL loader",
+        variable: None,
+        find: || library("libOpenCL.so"),
+        source: Source::Debian(&["ocl-icd-opencl-dev"]),
+    },
+    Need {
+        name: "an OpenCL runtime",
+        variable: Some("OCL_RUNTIMES"),
+        find: || Ok(toolchain::opencl_runtimes()?.swap_remove(0)),
+        source: Source::CondaForge(Prefix::Pocl, &["pocl-cpu=7.1", "ocl-icd"]),
+    },
+];
+
+/// Proprietary, so installed only on request. It runs half, subgroups and float atomics, which PoCL does not.
+pub(super) const INTEL: &[Need] = &[Need {
+    name: "Intel's OpenCL runtime",
+    variable: None,
+    find: || existing(Prefix::Intel.path().join("etc/OpenCL/vendors")),
+    source: Source::CondaForge(Prefix::Intel, &["intel-opencl-rt"]),
+}];
+
+pub(crate) const LINTERS: &[Need] = &[Need {
+    name: "Ruff, mypy and ShellCheck",
+    variable: None,
+    find: || linter("ruff").and(linter("mypy")).and(linter("shellcheck")),
+    source: Source::CondaForge(Prefix::Linters, &["ruff", "mypy", "shellcheck"]),
+}];
+
+/// One of the programs of [`LINTERS`].
+pub(crate) fn linter(name: &str) -> Result<PathBuf> {
+    existing(Prefix::Linters.path().join("bin").join(name)).or_else(|_| program(name))
+}
+
+/// Older validators reject extensions that the compiler supports.
+fn recent_validator() -> Result<PathBuf> {
+    const OLDEST_YEAR: u32 = 2026;
+    let validator = toolchain::spirv_tool("spirv-val")?;
+    let banner = Command::new(&validator).arg("--version").read()?;
+    let year = banner.split_once(" v").and_then(|(_, version)| version.split('.').next()?.parse().ok());
+    ensure!(year >= Some(OLDEST_YEAR), "{} is older than {OLDEST_YEAR}.1", validator.display());
+    Ok(validator)
+}
+
+fn program(name: &str) -> Result<PathBuf> {
+    toolchain::on_path(name).with_context(|| format!("{name} is not on PATH"))
+}
+
+fn library(file: &str) -> Result<PathBuf> {
+    toolchain::system_library(file).with_context(|| format!("the C compiler cannot find {file}"))
+}
+
+fn existing(path: PathBuf) -> Result<PathBuf> {
+    ensure!(path.exists(), "{} does not exist", path.display());
+    Ok(path)
+}
