@@ -1,0 +1,140 @@
+//! What the stage is asked to do.
+
+use std::str::FromStr;
+
+use thiserror::Error;
+
+use crate::rewrites::{REWRITES, Rewrite};
+
+/// The settings of the stage. The default is that of `-O2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The level of `-O`. From 1, dead code goes and the default rewrites run.
+    pub level: u8,
+    /// `--prepare`: how the rewrites differ from those of the level.
+    pub selection: Selection,
+    /// `--prepare-phi-threshold`: the width in bits above which `break-phis` may split a phi.
+    pub phi_threshold: u32,
+    /// `--fp-accuracy`
+    pub fp_accuracy: FpAccuracy,
+    /// `--keep-kernels-only`: whether exported functions that no kernel reaches are dropped.
+    pub keep_kernels_only: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            level: 2,
+            selection: Selection::default(),
+            phi_threshold: 32,
+            fp_accuracy: FpAccuracy::default(),
+            keep_kernels_only: false,
+        }
+    }
+}
+
+impl Options {
+    /// The rewrites to run, in order.
+    pub(crate) fn rewrites(&self) -> impl Iterator<Item = &'static Rewrite> {
+        let chosen = REWRITES.iter().zip(self.selection.choices);
+        chosen.filter_map(|(rewrite, choice)| {
+            choice.unwrap_or(self.level > 0 && rewrite.by_default).then_some(rewrite)
+        })
+    }
+}
+
+/// The rewrites that are turned on or off by name, whatever the level.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    choices: [Option<bool>; REWRITES.len()],
+}
+
+impl Selection {
+    /// The name of every rewrite.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        REWRITES.iter().map(|rewrite| rewrite.name)
+    }
+
+    /// Applies a comma-separated list of `+NAME`, `-NAME`, `all` and `none`, from left to right.
+    pub fn apply(&mut self, list: &str) -> Result<(), OptionError> {
+        for item in list.split(',') {
+            let (enabled, name) = match item.strip_prefix('-') {
+                Some(name) => (false, name),
+                None => (true, item.strip_prefix('+').unwrap_or(item)),
+            };
+            match Self::names().position(|known| known == name) {
+                Some(index) => self.choices[index] = Some(enabled),
+                None if name == "all" => self.choices.fill(Some(enabled)),
+                None if item == "none" => self.choices.fill(Some(false)),
+                None => return Err(OptionError::UnknownRewrite(name.to_owned())),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How exact single-precision division and square root are where the source states no accuracy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FpAccuracy {
+    /// As exact as OpenCL demands: 2.5 and 3 ULP.
+    #[default]
+    OpenCl,
+    /// Correctly rounded, as in LLVM. The device must have doubles.
+    Ieee,
+}
+
+impl FromStr for FpAccuracy {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        match text {
+            "opencl" => Ok(Self::OpenCl),
+            "ieee" => Ok(Self::Ieee),
+            _ => Err(OptionError::UnknownAccuracy(text.to_owned())),
+        }
+    }
+}
+
+/// A value that an option does not accept.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum OptionError {
+    /// `--prepare` names no rewrite.
+    #[error(
+        "unknown rewrite '{0}'; expected all, none, or + or - before one of {names}",
+        names = Selection::names().collect::<Vec<_>>().join(", ")
+    )]
+    UnknownRewrite(String),
+    /// `--fp-accuracy` names no accuracy.
+    #[error("unknown accuracy '{0}'; expected opencl or ieee")]
+    UnknownAccuracy(String),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(level: u8, list: &str) -> Vec<&'static str> {
+        let mut options = Options { level, ..Options::default() };
+        options.selection.apply(list).unwrap();
+        options.rewrites().map(|rewrite| rewrite.name).collect()
+    }
+
+    #[test]
+    fn later_items_win() {
+        assert_eq!(chosen(2, "none,+sqrt,+mul24,-sqrt"), ["mul24"]);
+        assert_eq!(chosen(2, "+sqrt,none"), [""; 0]);
+        assert_eq!(chosen(2, "all,-sqrt").len(), REWRITES.len() - 1);
+    }
+
+    #[test]
+    fn level_zero_runs_only_what_is_named() {
+        assert_eq!(chosen(0, "+fract"), ["fract"]);
+    }
+
+    #[test]
+    fn unknown_and_empty_names_are_refused() {
+        for (list, name) in [("+fdiv,+nope", "nope"), ("", ""), ("-none", "none")] {
+            assert_eq!(Selection::default().apply(list), Err(OptionError::UnknownRewrite(name.to_owned())));
+        }
+    }
+}
