@@ -1,0 +1,55 @@
+//! Why a step of a test gave no result.
+
+use std::fmt;
+use std::process::ExitStatus;
+
+/// The result of a step of a test.
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// Why a step of a test gave no result.
+pub enum Error {
+    /// A tool is missing, or the harness could not read or write its own files.
+    Setup(String),
+    /// A program ended with a failure.
+    Failed {
+        /// The file name of the program.
+        program: String,
+        /// How it ended.
+        status: ExitStatus,
+        /// What it wrote to its standard error.
+        stderr: String,
+    },
+    /// The named program ran past its time limit.
+    TimedOut(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Setup(reason) => f.write_str(reason),
+            Self::Failed { program, status, stderr } => write!(f, "{program} failed ({status}): {stderr}"),
+            Self::TimedOut(program) => write!(f, "{program} ran past its time limit"),
+        }
+    }
+}
+
+/// A failing test prints its error with `Debug`, and a compiler's message should stay readable.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Setup(error.to_string())
+    }
+}
+
+impl From<spirv_llc_toolchain::Missing> for Error {
+    fn from(missing: spirv_llc_toolchain::Missing) -> Self {
+        Self::Setup(missing.to_string())
+    }
+}

@@ -1,0 +1,3 @@
+//! The execution tests, one module for each topic.
+
+mod kernels;
