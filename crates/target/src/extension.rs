@@ -98,6 +98,13 @@ extensions! {
     NvShaderSubgroupPartitioned = "SPV_NV_shader_subgroup_partitioned",
 }
 
+impl Extension {
+    /// The extension that Khronos registers as `name`, if it can be enabled.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.binary_search_by_key(&name, |extension| extension.name()).ok().map(|index| Self::ALL[index])
+    }
+}
+
 /// A set of extensions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ExtensionSet(u128);
@@ -108,8 +115,24 @@ impl ExtensionSet {
         self.0 |= 1 << extension as u32;
     }
 
+    /// Takes `extension` out.
+    pub fn remove(&mut self, extension: Extension) {
+        self.0 &= !(1 << extension as u32);
+    }
+
     /// Whether `extension` is in the set.
     pub fn contains(self, extension: Extension) -> bool {
         self.0 >> extension as u32 & 1 != 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_is_sorted_and_fits_a_set() {
+        assert!(Extension::ALL.is_sorted_by_key(|extension| extension.name()));
+        assert!(Extension::ALL.len() <= u128::BITS as usize);
     }
 }

@@ -3,13 +3,18 @@
 //! One immutable [`Target`] travels with a module. Lowering asks it which form of an operation to
 //! choose, and module analysis checks the result against it.
 
+mod environment;
+mod error;
 mod extension;
-mod version;
+mod options;
 
+pub use environment::Environment;
+pub use error::TargetError;
 pub use extension::{Extension, ExtensionSet};
-pub use version::Version;
+pub use spirv_llc_grammar::Version;
 
 use spirv::Capability;
+use spirv_llc_grammar::{self as grammar, Entry};
 
 /// The device and driver that a module must fit.
 #[derive(Clone, Debug)]
@@ -20,17 +25,46 @@ pub struct Target {
     pub fixed_version: Option<Version>,
     /// The extensions that the module may use.
     pub extensions: ExtensionSet,
+    /// The extensions that the user enabled one by one, and not as part of a group.
+    named_extensions: ExtensionSet,
+    environment: Option<Environment>,
+    has_images: bool,
+    avoided: Vec<Capability>,
+}
+
+/// Why a target does not offer a capability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The capability belongs to graphics shaders.
+    Shader,
+    /// The device has no images.
+    NoImages,
+    /// The environment does not have it.
+    Environment(Environment),
 }
 
 impl Target {
     /// A target with no extension and no limit on version or capabilities.
     pub fn new(pointer_bits: u32) -> Self {
-        Self { pointer_bits, fixed_version: None, extensions: ExtensionSet::default() }
+        Self {
+            pointer_bits,
+            fixed_version: None,
+            extensions: ExtensionSet::default(),
+            named_extensions: ExtensionSet::default(),
+            environment: None,
+            has_images: true,
+            avoided: Vec::new(),
+        }
     }
 
     /// The version whose features lowering may choose freely.
     pub fn version(&self) -> Version {
-        self.fixed_version.unwrap_or(Version::DEFAULT)
+        self.fixed_version.or(self.environment.map(Environment::version)).unwrap_or(Version::DEFAULT)
+    }
+
+    /// The environment, if the user chose one.
+    pub fn environment(&self) -> Option<Environment> {
+        self.environment
     }
 
     /// Whether the module may use `extension`.
@@ -38,8 +72,52 @@ impl Target {
         self.extensions.contains(extension)
     }
 
-    /// Whether the environment offers `capability`.
-    pub fn allows(&self, _capability: Capability) -> bool {
-        true
+    /// Whether the user enabled `extension` by its name.
+    pub fn names(&self, extension: Extension) -> bool {
+        self.named_extensions.contains(extension)
+    }
+
+    /// Whether lowering may choose what needs `capability`: the version or an enabled extension has it,
+    /// the environment offers it, and the user does not avoid it.
+    pub fn allows(&self, capability: Capability) -> bool {
+        self.has_feature(grammar::capability(capability))
+            && self.obstacle(capability).is_none()
+            && !self.avoids(capability)
+    }
+
+    /// Whether lowering may choose the instruction or enumerant `entry`.
+    pub fn supports(&self, entry: &Entry) -> bool {
+        let mut capabilities = entry.capabilities().peekable();
+        self.has_feature(entry)
+            && (capabilities.peek().is_none() || capabilities.any(|capability| self.allows(capability)))
+    }
+
+    /// Whether the user prefers any other capability to `capability`.
+    pub fn avoids(&self, capability: Capability) -> bool {
+        self.avoided.contains(&capability)
+    }
+
+    /// What rules out `capability`, whatever the version and the extensions.
+    pub fn obstacle(&self, capability: Capability) -> Option<Obstacle> {
+        match (capability, self.environment) {
+            (Capability::Shader | Capability::Matrix, _) => Some(Obstacle::Shader),
+            (Capability::ImageBasic | Capability::LiteralSampler, _) if !self.has_images => {
+                Some(Obstacle::NoImages)
+            }
+            (_, Some(environment)) if !environment.offers(capability) => {
+                Some(Obstacle::Environment(environment))
+            }
+            _ => grammar::capability(capability).capabilities().find_map(|implied| {
+                // An environment judges only the capabilities that a module declares.
+                self.obstacle(implied).filter(|obstacle| !matches!(obstacle, Obstacle::Environment(_)))
+            }),
+        }
+    }
+
+    /// Whether the version or an enabled extension has `entry`, leaving its capabilities aside.
+    fn has_feature(&self, entry: &Entry) -> bool {
+        let in_version = entry.first_version().map_or(entry.extensions().len() == 0, |v| v <= self.version());
+        entry.last_version().is_none_or(|last| self.version() <= last)
+            && (in_version || entry.extensions().filter_map(Extension::named).any(|e| self.has(e)))
     }
 }

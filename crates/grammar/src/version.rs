@@ -19,6 +19,10 @@ impl Version {
     /// The version of a module whose target names none.
     pub const DEFAULT: Self = Self::V1_4;
 
+    /// Every version, oldest first.
+    pub const ALL: [Self; 7] =
+        [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4, Self::V1_5, Self::V1_6];
+
     /// The number after the dot.
     pub fn minor(self) -> u8 {
         self as u8

@@ -1,0 +1,59 @@
+//! What can be wrong with the description of a target.
+
+use thiserror::Error;
+
+use crate::{Environment, Version};
+
+/// A triple or an option that describes no target.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum TargetError {
+    /// The triple is for another architecture.
+    #[error("the target triple '{0}' is not a SPIR-V triple")]
+    ForeignTriple(String),
+    /// The triple is for Vulkan, or for logical addressing.
+    #[error("the target triple '{0}' is for Vulkan shaders, which are not supported yet")]
+    VulkanTriple(String),
+    /// The triple names a version that does not exist.
+    #[error("the target triple '{0}' names an unknown SPIR-V version")]
+    UnknownVersion(String),
+    /// An option names something that does not exist.
+    #[error("unknown {what} '{name}'")]
+    UnknownName {
+        /// What the option lists.
+        what: &'static str,
+        /// The name as given.
+        name: String,
+        /// The known name that is most like it.
+        nearest: &'static str,
+    },
+    /// An extension has neither `+` nor `-` before it.
+    #[error("the extension {0} has no sign")]
+    MissingSign(&'static str),
+    /// One list has an extension with both signs.
+    #[error("the extension {0} is both enabled and disabled")]
+    Contradiction(&'static str),
+    /// The environment does not take the triple's version.
+    #[error("{environment} takes no SPIR-V newer than {}, but the triple names {version}", environment.version())]
+    VersionTooNew {
+        /// The environment.
+        environment: Environment,
+        /// The version of the triple.
+        version: Version,
+    },
+}
+
+impl TargetError {
+    /// What the user can do about it.
+    pub fn help(&self) -> String {
+        match self {
+            Self::ForeignTriple(_) | Self::VulkanTriple(_) => {
+                "compile the source with --target=spirv64 or --target=spirv32".to_owned()
+            }
+            Self::UnknownVersion(_) => "name one from v1.0 to v1.6, as in spirv64v1.2".to_owned(),
+            Self::UnknownName { nearest, .. } => format!("did you mean '{nearest}'?"),
+            Self::MissingSign(name) => format!("write +{name} to enable it, or -{name} to disable it"),
+            Self::Contradiction(_) => "name it once".to_owned(),
+            Self::VersionTooNew { .. } => "leave the version out of the triple".to_owned(),
+        }
+    }
+}

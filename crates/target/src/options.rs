@@ -1,0 +1,161 @@
+//! Reads the triple and the options that describe a target.
+
+use spirv::Capability;
+use spirv_llc_grammar::{Entry, Kind};
+
+use crate::{Environment, Extension, ExtensionSet, Target, TargetError, Version};
+
+const ARCHITECTURES: [(&str, u32); 4] = [("spirv64", 64), ("spirv32", 32), ("spir64", 64), ("spir", 32)];
+
+impl Target {
+    /// The target of a triple such as `spirv64-unknown-unknown` or `spirv32v1.2`.
+    pub fn from_triple(triple: &str) -> Result<Self, TargetError> {
+        let architecture = triple.split('-').next().unwrap_or_default();
+        let is_logical = architecture == "spirv" || architecture.starts_with("spirv1");
+        if is_logical || architecture.starts_with("spirv") && triple.contains("-vulkan") {
+            return Err(TargetError::VulkanTriple(triple.to_owned()));
+        }
+        let (suffix, pointer_bits) = ARCHITECTURES
+            .iter()
+            .find_map(|&(name, bits)| Some((architecture.strip_prefix(name)?, bits)))
+            .ok_or_else(|| TargetError::ForeignTriple(triple.to_owned()))?;
+        let fixed_version = Version::ALL.into_iter().find(|version| suffix == format!("v{version}"));
+        if fixed_version.is_none() && !suffix.is_empty() {
+            return Err(TargetError::UnknownVersion(triple.to_owned()));
+        }
+        Ok(Self { fixed_version, ..Self::new(pointer_bits) })
+    }
+
+    /// Applies `--spirv-ext`: a list of `+NAME`, `-NAME`, `all` and `KHR`, in which order does not matter.
+    pub fn set_extensions(&mut self, list: &str) -> Result<(), TargetError> {
+        let (mut enabled, mut disabled) = (ExtensionSet::default(), ExtensionSet::default());
+        let mut group = None;
+        for item in items(list) {
+            match item.split_at_checked(1) {
+                _ if item == "all" => group = Some("SPV_"),
+                _ if item.eq_ignore_ascii_case("KHR") => group = group.or(Some("SPV_KHR_")),
+                Some(("+", name)) => enabled.insert(extension(name)?),
+                Some(("-", name)) => disabled.insert(extension(name)?),
+                _ => return Err(TargetError::MissingSign(extension(item)?.name())),
+            }
+        }
+        for &extension in Extension::ALL {
+            match (enabled.contains(extension), disabled.contains(extension)) {
+                (true, true) => return Err(TargetError::Contradiction(extension.name())),
+                (true, false) => {
+                    self.extensions.insert(extension);
+                    self.named_extensions.insert(extension);
+                }
+                (false, true) => {
+                    self.extensions.remove(extension);
+                    self.named_extensions.remove(extension);
+                }
+                _ if group.is_some_and(|prefix| extension.name().starts_with(prefix)) => {
+                    self.extensions.insert(extension);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies `--target-env`.
+    pub fn set_environment(&mut self, name: &str) -> Result<(), TargetError> {
+        let environment = Environment::ALL
+            .into_iter()
+            .find(|environment| environment.name() == name)
+            .ok_or_else(|| unknown("target environment", name, Environment::ALL.map(Environment::name)))?;
+        match (self.fixed_version, environment.last_version()) {
+            (Some(version), Some(last)) if version > last => {
+                return Err(TargetError::VersionTooNew { environment, version });
+            }
+            (None, last) => self.fixed_version = last,
+            _ => {}
+        }
+        self.environment = Some(environment);
+        Ok(())
+    }
+
+    /// Applies `--avoid-spirv-capabilities`: a list of capabilities to use only where no other serves.
+    pub fn avoid_capabilities(&mut self, list: &str) -> Result<(), TargetError> {
+        for name in items(list) {
+            let known = Kind::Capability.entries().iter().map(Entry::name);
+            let entry = Kind::Capability.named(name).ok_or_else(|| unknown("capability", name, known))?;
+            self.avoided.extend(Capability::from_u32(entry.value()));
+        }
+        Ok(())
+    }
+
+    /// Applies `--no-image-support`.
+    pub fn disable_images(&mut self) {
+        self.has_images = false;
+    }
+}
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+fn extension(name: &str) -> Result<Extension, TargetError> {
+    let known = Extension::ALL.iter().map(|extension| extension.name());
+    Extension::named(name).ok_or_else(|| unknown("SPIR-V extension", name, known))
+}
+
+fn unknown(what: &'static str, name: &str, known: impl IntoIterator<Item = &'static str>) -> TargetError {
+    let lowercase = name.to_ascii_lowercase();
+    let distance = |candidate: &&str| strsim::levenshtein(&lowercase, &candidate.to_ascii_lowercase());
+    let nearest = known.into_iter().min_by_key(distance).unwrap_or_default();
+    TargetError::UnknownName { what, name: name.to_owned(), nearest }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_extensions(list: &str) -> Result<Target, TargetError> {
+        let mut target = Target::new(64);
+        target.set_extensions(list).map(|()| target)
+    }
+
+    #[test]
+    fn triples_give_width_and_version() {
+        let read = |triple| Target::from_triple(triple).map(|t| (t.pointer_bits, t.fixed_version));
+        assert_eq!(read("spirv64-unknown-unknown"), Ok((64, None)));
+        assert_eq!(read("spirv32v1.2"), Ok((32, Some(Version::V1_2))));
+        assert_eq!(read("spir-unknown-unknown"), Ok((32, None)));
+        assert!(matches!(read("spirv64v1.7"), Err(TargetError::UnknownVersion(_))));
+        assert!(matches!(read("spirv1.6-unknown-vulkan1.3-compute"), Err(TargetError::VulkanTriple(_))));
+        assert!(matches!(read("x86_64-linux-gnu"), Err(TargetError::ForeignTriple(_))));
+    }
+
+    #[test]
+    fn a_name_overrides_a_group_in_any_order() {
+        let target = with_extensions("-SPV_KHR_shader_clock,KHR,+SPV_INTEL_optnone").unwrap();
+        assert!(target.has(Extension::KhrBfloat16) && !target.names(Extension::KhrBfloat16));
+        assert!(target.has(Extension::IntelOptnone) && target.names(Extension::IntelOptnone));
+        assert!(!target.has(Extension::KhrShaderClock) && !target.has(Extension::IntelSubgroups));
+    }
+
+    #[test]
+    fn faulty_extension_lists_get_advice() {
+        let help = |list| with_extensions(list).unwrap_err().help();
+        assert_eq!(help("+spv_khr_bit_instruction"), "did you mean 'SPV_KHR_bit_instructions'?");
+        assert!(help("SPV_EXT_optnone").starts_with("write +SPV_EXT_optnone"));
+        assert_eq!(help("+SPV_EXT_optnone,-SPV_EXT_optnone"), "name it once");
+        assert!(help("é").starts_with("did you mean"));
+    }
+
+    #[test]
+    fn an_environment_limits_version_and_capabilities() {
+        let mut target = with_extensions("+SPV_KHR_bit_instructions").unwrap();
+        target.set_environment("opencl2.0embedded").unwrap();
+        assert_eq!(target.fixed_version, Some(Version::V1_0));
+        assert!(target.allows(Capability::Pipes) && target.allows(Capability::BitInstructions));
+        assert!(!target.allows(Capability::Int64) && !target.allows(Capability::ExpectAssumeKHR));
+        target.disable_images();
+        assert!(!target.allows(Capability::ImageReadWrite));
+
+        let too_new = Target::from_triple("spirv64v1.3").unwrap().set_environment("opencl2.2");
+        assert!(matches!(too_new, Err(TargetError::VersionTooNew { .. })));
+    }
+}
