@@ -128,7 +128,7 @@ fn recent_validator() -> Result<PathBuf> {
     const OLDEST_YEAR: u32 = 2026;
     let validator = toolchain::spirv_tool("spirv-val")?;
     let banner = Command::new(&validator).arg("--version").read()?;
-    let year = banner.split_once(" v").and_then(|(_, version)| version.split('.').next()?.parse().ok());
+    let year = banner.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
     ensure!(year >= Some(OLDEST_YEAR), "{} is older than {OLDEST_YEAR}.1", validator.display());
     Ok(validator)
 }
