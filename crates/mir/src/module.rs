@@ -116,6 +116,8 @@ pub struct Function {
     pub entry_point: Option<Vec<ExecutionMode>>,
     /// Its parameters and, unless it is a declaration, its blocks.
     pub body: Body,
+    /// Whether the source lets single-precision subnormal operands and results become zero.
+    pub flushes_denormals: bool,
     /// Whether it is emitted even if nothing refers to it.
     pub retained: bool,
 }
@@ -196,6 +198,7 @@ impl Module {
             decorations: Vec::new(),
             entry_point: None,
             body,
+            flushes_denormals: false,
             retained: false,
         })
     }

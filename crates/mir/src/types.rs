@@ -91,6 +91,19 @@ impl FloatKind {
             _ => sign | (((exponent as u64 - 1) << fraction_bits) + significand),
         }
     }
+
+    /// The number that `bits` encodes, if it is zero or normal.
+    pub fn decode_normal(self, bits: u64) -> Option<f64> {
+        let fraction_bits = self.fraction_bits();
+        let sign = bits >> (self.bits() - 1) << 63;
+        let fraction = bits & ((1 << fraction_bits) - 1);
+        let exponent = match bits & self.infinity() {
+            0 if fraction == 0 => 0,
+            field if field == 0 || field == self.infinity() => return None,
+            field => (field >> fraction_bits) + 1023 - u64::from(self.bias()),
+        };
+        Some(f64::from_bits(sign | exponent << 52 | fraction << (52 - fraction_bits)))
+    }
 }
 
 /// A structure. Its name is part of its identity.
@@ -283,5 +296,13 @@ mod tests {
         assert_eq!(Float.encode(-0.0), 0x8000_0000);
         assert_eq!(Float.encode(0.75), u64::from(0.75f32.to_bits()));
         assert_eq!(Double.encode(0.1), 0.1f64.to_bits());
+    }
+
+    #[test]
+    fn decodes_only_zero_and_normal_numbers() {
+        assert_eq!(Half.decode_normal(0xbe00), Some(-1.5));
+        assert_eq!(Float.decode_normal(0x8000_0000).map(f64::to_bits), Some(1 << 63));
+        assert_eq!(Double.decode_normal(0.1f64.to_bits()), Some(0.1));
+        assert_eq!([1, 0x7c00, 0x7e00].map(|bits| Half.decode_normal(bits)), [None; 3]);
     }
 }
