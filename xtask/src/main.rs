@@ -1,5 +1,6 @@
 //! The project's chores, run as `cargo xtask TASK`. Builds without LLVM, which it can install.
 
+mod bench;
 mod checks;
 mod example;
 mod lit;
@@ -47,6 +48,12 @@ const TASKS: &[Task] = &[
         arguments: "[PATH | LIT-OPTION]...",
         summary: "Run the lit tests against a debug build",
         run: lit::run,
+    },
+    Task {
+        name: "bench",
+        arguments: "[FOLDER] [compile-time | scaling | large-module | run-time]... [--publish]",
+        summary: "Measure against llc on the kernels in FOLDER; --publish rewrites docs/performance.md",
+        run: bench::run,
     },
 ];
 
