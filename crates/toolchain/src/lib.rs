@@ -11,7 +11,7 @@
 //!
 //! A variable that is set is never second-guessed: if it is wrong, the lookup fails.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -92,15 +92,26 @@ pub fn llvm_bin() -> Result<PathBuf, Missing> {
 }
 
 fn llvm_bin_of(llvm_config: &Path) -> Option<PathBuf> {
-    let output = Command::new(llvm_config).args(["--version", "--bindir"]).output().ok()?;
-    let text = String::from_utf8(output.stdout).ok()?;
-    let (version, folder) = text.trim_end().split_once('\n')?;
+    let answer = output(llvm_config, &["--version", "--bindir"])?;
+    let (version, folder) = answer.split_once('\n')?;
     (version.split('.').next() == Some(LLVM_MAJOR)).then(|| folder.into())
 }
 
 /// A program of LLVM, such as `clang`, `llc`, `lli` or `FileCheck`.
 pub fn llvm_tool(name: &str) -> Result<PathBuf, Missing> {
     existing(llvm_bin()?.join(name), "LLVM_BIN")
+}
+
+/// What `llvm-config` answers.
+pub fn llvm_config(arguments: &[&str]) -> Result<String, Missing> {
+    let answer = output(llvm_tool("llvm-config")?, arguments);
+    answer.ok_or_else(|| Missing::new("LLVM's development files", "LLVM_BIN"))
+}
+
+/// The static libraries of these components and of all that they use, in link order, as `LLVMCore`.
+pub fn llvm_libraries(components: &[&str]) -> Result<Vec<String>, Missing> {
+    let flags = llvm_config(&[&["--link-static", "--libs"], components].concat())?;
+    Ok(flags.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")).map(str::to_owned).collect())
 }
 
 /// A program of SPIRV-Tools, such as `spirv-val`, `spirv-as` or `spirv-dis`.
@@ -155,15 +166,20 @@ pub fn search_path() -> Result<OsString, Missing> {
 
 /// A library file, such as `libz.a`, in the folders that the C compiler links from.
 pub fn system_library(file: &str) -> Option<PathBuf> {
-    let output = Command::new("cc").arg(format!("-print-file-name={file}")).output().ok()?;
     // For a file that it does not have, the compiler prints the bare name.
-    let path = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim_end());
+    let path = PathBuf::from(output("cc", &[&format!("-print-file-name={file}")])?);
     path.is_absolute().then_some(path)
 }
 
 /// The first program of this name on `PATH`.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
+}
+
+fn output(program: impl AsRef<OsStr>, arguments: &[&str]) -> Option<String> {
+    let output =
+        Command::new(program).args(arguments).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8(output.stdout).ok()?.trim_end().to_owned())
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
