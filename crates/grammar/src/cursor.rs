@@ -30,10 +30,10 @@ impl Cursor {
             self.expected = &self.expected[1..];
         }
         let kind = if kind == Kind::LiteralSpecConstantOpInteger { Kind::Op } else { kind };
-        if let Some(word) = word {
+        if let Some(word) = word.filter(|_| !kind.entries().is_empty()) {
             self.suspended.push(std::mem::take(&mut self.expected));
             let first = self.suspended.len();
-            self.suspended.extend(kind.decode(word).map(Entry::operands));
+            kind.decode(word).for_each(|entry| self.suspended.push(entry.operands()));
             self.suspended[first..].reverse();
         }
         Some(kind)

@@ -113,11 +113,16 @@ impl Entry {
         self.needs().3
     }
 
+    /// A small number that two entries share exactly if they need the same.
+    pub fn needs_index(&self) -> usize {
+        self.needs.into()
+    }
+
     fn starts_with(&self, kind: Kind) -> bool {
         OPERANDS[self.operands.range()].first().is_some_and(|operand| operand.kind == kind)
     }
 
     fn needs(&self) -> &'static Needs {
-        &NEEDS[usize::from(self.needs)]
+        &NEEDS[self.needs_index()]
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use spirv::Capability::{self, *};
 use spirv_llc_grammar as grammar;
 
-use crate::Version;
+use crate::{Extension, Version};
 
 /// A version and profile of OpenCL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl Environment {
         if capability == Int64 && self.name.ends_with("embedded") {
             return false;
         }
-        grammar::capability(capability).extensions().len() != 0
+        grammar::capability(capability).extensions().any(|name| Extension::named(name).is_some())
             || CAPABILITIES.iter().any(|(first, list)| *first <= self.release && list.contains(&capability))
     }
 }

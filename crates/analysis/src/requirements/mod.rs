@@ -1,0 +1,169 @@
+//! The requirement engine: the version, capabilities and extensions that a module declares.
+//!
+//! [`Needs`] gathers what each emitted item needs, from the grammar (`operands`) and from the rules that
+//! the grammar lacks (`rules`). `resolve` then meets those needs with as little as the target allows.
+
+mod operands;
+mod resolve;
+mod rules;
+mod unmet;
+
+use std::fmt::Display;
+
+use rustc_hash::FxHashSet;
+use spirv::{AddressingModel, Capability};
+use spirv_llc_grammar::{Entry, Kind};
+use spirv_llc_mir::{Extension, Module, Site, Table, Target, TypeId, Version};
+
+use crate::contents::{self, Item};
+use crate::{Problem, Registry};
+
+/// What a module declares.
+#[derive(Debug)]
+pub struct Requirements {
+    /// The version in its header.
+    pub version: Version,
+    /// Its capabilities, by number. None implies another.
+    pub capabilities: Vec<Capability>,
+    /// Its extensions, by name.
+    pub extensions: Vec<Extension>,
+    /// Why it has that version, each capability and each extension, in that order.
+    pub reasons: Vec<Reason>,
+}
+
+/// One line of the account that `--print-requirements` gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    /// The first place that has the need.
+    pub site: Site,
+    /// What is declared and what for, such as "capability Int64: required by a 64-bit integer".
+    pub message: String,
+}
+
+/// The addressing model of a module for `target`.
+pub fn addressing_model(target: &Target) -> AddressingModel {
+    if target.pointer_bits == 64 { AddressingModel::Physical64 } else { AddressingModel::Physical32 }
+}
+
+/// What makes a feature exist: a version, or failing that one of some extensions.
+#[derive(Clone, Debug, Default)]
+struct Availability {
+    /// With `None` and no extensions, the feature exists wherever its capability does.
+    first_version: Option<Version>,
+    last_version: Option<Version>,
+    extensions: Vec<&'static str>,
+}
+
+impl From<&Entry> for Availability {
+    fn from(entry: &Entry) -> Self {
+        Self {
+            first_version: entry.first_version(),
+            last_version: entry.last_version(),
+            extensions: entry.extensions().collect(),
+        }
+    }
+}
+
+/// The first use of a feature.
+#[derive(Debug)]
+struct Need {
+    /// What messages call the feature.
+    feature: String,
+    site: Site,
+    /// Any one of these, the preferred one first; or none, if there are none.
+    capabilities: Vec<Capability>,
+    availability: Availability,
+}
+
+/// The needs of a module, each with its first cause.
+pub(crate) struct Needs<'m> {
+    module: &'m Module,
+    list: Vec<Need>,
+    /// By [`Entry::needs_index`], whether the list has those needs.
+    has_entry: Vec<bool>,
+    /// The capabilities, and the extensions, that a rule has asked for.
+    ruled_capabilities: FxHashSet<Capability>,
+    ruled_extensions: FxHashSet<Extension>,
+    /// Whether a value of each type holds a `half`.
+    holds_half: Table<TypeId, bool>,
+}
+
+impl<'m> Needs<'m> {
+    /// Starts with what the module needs whatever its functions hold.
+    pub(crate) fn new(module: &'m Module, registry: &Registry) -> Self {
+        let mut needs = Self {
+            module,
+            list: Vec::new(),
+            has_entry: Vec::new(),
+            ruled_capabilities: FxHashSet::default(),
+            ruled_extensions: FxHashSet::default(),
+            holds_half: rules::types_holding_half(module),
+        };
+        needs.capability(Capability::Kernel, "every compute module", Site::Module);
+        needs.enumerant(Kind::AddressingModel, addressing_model(&module.target) as u32, Site::Module);
+        needs.enumerant(Kind::MemoryModel, module.memory_model as u32, Site::Module);
+        if registry.functions.iter().all(|&id| module.functions[id].entry_point.is_none()) {
+            needs.capability(Capability::Linkage, "a module without a kernel", Site::Module);
+        }
+        if registry.uses_debug_info {
+            let feature = "non-semantic debug information";
+            needs.extension(Extension::KhrNonSemanticInfo, Some(Version::V1_6), feature, Site::Module);
+        }
+        needs
+    }
+
+    /// Adds the needs of `item`, whose operands must fit the grammar.
+    pub(crate) fn add(&mut self, item: &Item<'_>) -> Result<(), Problem> {
+        match self.specific_capability(item) {
+            Some(capability) => self.capability(capability, item, item.site),
+            None => self.entry(item.kind, item.entry, item.site),
+        }
+        self.add_operands(item).map_err(|fault| Problem::Malformed { feature: item.to_string(), fault })?;
+        self.apply_rules(item);
+        Ok(())
+    }
+
+    fn entry(&mut self, kind: Kind, entry: &Entry, site: Site) {
+        let index = entry.needs_index();
+        if index >= self.has_entry.len() {
+            self.has_entry.resize(index + 1, false);
+        }
+        if !std::mem::replace(&mut self.has_entry[index], true) {
+            self.list.push(Need {
+                feature: contents::describe(kind, entry),
+                site,
+                capabilities: entry.capabilities().collect(),
+                availability: entry.into(),
+            });
+        }
+    }
+
+    fn enumerant(&mut self, kind: Kind, word: u32, site: Site) {
+        kind.decode(word).for_each(|entry| self.entry(kind, entry, site));
+    }
+
+    fn capability(&mut self, capability: Capability, feature: impl Display, site: Site) {
+        if self.ruled_capabilities.insert(capability) {
+            self.any_capability(&[capability], feature, site);
+        }
+    }
+
+    fn any_capability(&mut self, capabilities: &[Capability], feature: impl Display, site: Site) {
+        let (feature, capabilities) = (feature.to_string(), capabilities.to_vec());
+        self.list.push(Need { feature, site, capabilities, availability: Availability::default() });
+    }
+
+    /// `feature` needs `extension`, unless the version is at least `first_version`.
+    fn extension(&mut self, extension: Extension, first_version: Option<Version>, feature: &str, site: Site) {
+        if self.ruled_extensions.insert(extension) {
+            let availability =
+                Availability { first_version, last_version: None, extensions: vec![extension.name()] };
+            self.list.push(Need {
+                feature: feature.to_owned(),
+                site,
+                capabilities: Vec::new(),
+                availability,
+            });
+        }
+    }
+}

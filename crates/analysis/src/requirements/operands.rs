@@ -1,0 +1,60 @@
+//! Reads an item's operands as the grammar does: each enumerant among them has needs of its own.
+
+use spirv_llc_grammar::{Category, Cursor, Kind};
+use spirv_llc_mir::{InstructionSet, Operand};
+
+use super::Needs;
+use crate::contents::Item;
+
+impl Needs<'_> {
+    /// Fails with the fault, as a noun phrase, if the operands do not fit the grammar.
+    pub(super) fn add_operands(&mut self, item: &Item<'_>) -> Result<(), String> {
+        let (mut cursor, operands) = match *item.operands {
+            [Operand::Set(set), Operand::Literal(number), ref operands @ ..] => {
+                let kind = if set == InstructionSet::OpenCl { Kind::OpenCl } else { Kind::DebugInfo };
+                let entry = kind.entry(number).ok_or_else(|| format!("the unknown instruction {number}"))?;
+                (Cursor::new(entry), operands)
+            }
+            _ => (Cursor::new(item.entry), item.operands),
+        };
+        for &operand in operands {
+            let kind = cursor.advance(operand.literal()).ok_or("too many operands")?;
+            match (kind, operand) {
+                (Kind::IdRef, Operand::Value(_)) | (Kind::LiteralInteger, Operand::Literal(_)) => {}
+                (Kind::LiteralString, Operand::String(_)) => {}
+                // The one kind whose numbers may take two words.
+                (Kind::LiteralContextDependentNumber, Operand::Literal(_)) => return Ok(()),
+                (Kind::IdScope | Kind::IdMemorySemantics, Operand::Value(value)) => {
+                    let kind = if kind == Kind::IdScope { Kind::Scope } else { Kind::MemorySemantics };
+                    if let Some(bits) = self.module.constant_bits(value) {
+                        self.enumerant(kind, bits as u32, item.site);
+                    }
+                }
+                _ => self.add_operand(kind, operand, item)?,
+            }
+        }
+        if cursor.may_end() { Ok(()) } else { Err("too few operands".to_owned()) }
+    }
+
+    fn add_operand(&mut self, kind: Kind, operand: Operand, item: &Item<'_>) -> Result<(), String> {
+        let fits = match (kind.category(), operand) {
+            (Category::ValueEnum | Category::BitEnum, Operand::Literal(word)) => {
+                let mut known = None;
+                for entry in kind.decode(word) {
+                    *known.get_or_insert(0) |= entry.value();
+                    self.entry(kind, entry, item.site);
+                }
+                return if known == Some(word) {
+                    Ok(())
+                } else {
+                    Err(format!("the unknown {kind:?} {word}"))
+                };
+            }
+            (_, Operand::String(_)) => false,
+            (Category::Composite, _) => true,
+            (Category::Literal, Operand::Literal(_)) => kind != Kind::LiteralString,
+            (category, operand) => category == Category::Id && operand.literal().is_none(),
+        };
+        if fits { Ok(()) } else { Err(format!("an operand that is no {kind:?}")) }
+    }
+}

@@ -1,0 +1,53 @@
+//! The binary form.
+
+use spirv_llc_mir::{FloatKind, Version};
+
+use crate::instruction::{Field, Instruction, Sink};
+
+/// The number that the specification allows a tool which Khronos has not registered.
+const GENERATOR: u32 = 0;
+
+/// About what real kernels have.
+const WORDS_PER_ID: usize = 7;
+
+pub(crate) struct Binary {
+    pub(crate) words: Vec<u32>,
+}
+
+impl Binary {
+    pub(crate) fn new(version: Version, bound: u32) -> Self {
+        let mut words = Vec::with_capacity(bound as usize * WORDS_PER_ID);
+        words.extend([spirv::MAGIC_NUMBER, 1 << 16 | u32::from(version.minor()) << 8, GENERATOR, bound, 0]);
+        Self { words }
+    }
+
+    fn push_string(&mut self, text: &str) {
+        let (whole, rest) = text.as_bytes().as_chunks();
+        let mut last = [0; 4];
+        last[..rest.len()].copy_from_slice(rest);
+        self.words.extend(whole.iter().chain([&last]).map(|&bytes| u32::from_le_bytes(bytes)));
+    }
+}
+
+impl Sink for Binary {
+    fn write(&mut self, instruction: Instruction<'_>) {
+        let start = self.words.len();
+        self.words.push(instruction.op as u32);
+        self.words.extend(instruction.result_type);
+        self.words.extend(instruction.result);
+        for &field in instruction.fields {
+            match field {
+                Field::Id(word) | Field::Word(word) => self.words.push(word),
+                Field::Wide(bits) | Field::Float(FloatKind::Double, bits) => {
+                    self.words.extend([bits as u32, (bits >> 32) as u32]);
+                }
+                Field::Float(_, bits) => self.words.push(bits as u32),
+                Field::String(text) => self.push_string(text),
+                Field::Extended(entry) => self.words.push(entry.value()),
+            }
+        }
+        let count = self.words.len() - start;
+        debug_assert!(count <= u16::MAX.into(), "module analysis limits the length of an instruction");
+        self.words[start] |= (count as u32) << 16;
+    }
+}

@@ -1,0 +1,240 @@
+//! Walks the module in the logical layout of the specification's section 2.4.
+
+use spirv::{Decoration as DecorationKind, ExecutionModel, Op};
+use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, addressing_model, continuation};
+use spirv_llc_grammar::{self as grammar, Kind};
+use spirv_llc_mir::{
+    Body, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId, Type, TypeId,
+    Value,
+};
+
+use crate::ids::{Ids, LocalIds};
+use crate::instruction::{Field, Instruction, Sink};
+
+pub(crate) fn write<S: Sink>(module: &Module, analysis: &Analysis, ids: &Ids, sink: S) -> S {
+    let no_locals = LocalIds::default();
+    let mut writer = Writer { module, analysis, ids, locals: &no_locals, fields: Vec::new(), sink };
+    writer.preamble();
+    writer.entry_points();
+    writer.debug_section();
+    writer.annotations();
+    analysis.registry.declarations.iter().for_each(|&entity| writer.declaration(entity));
+    analysis.registry.functions.iter().for_each(|&function| writer.function(function));
+    writer.sink
+}
+
+struct Writer<'a, S> {
+    module: &'a Module,
+    analysis: &'a Analysis,
+    ids: &'a Ids,
+    /// The ids of the function at hand.
+    locals: &'a LocalIds,
+    /// The operands of the instruction at hand.
+    fields: Vec<Field<'a>>,
+    sink: S,
+}
+
+impl<'a, S: Sink> Writer<'a, S> {
+    fn preamble(&mut self) {
+        let Analysis { requirements, registry, .. } = self.analysis;
+        for &capability in &requirements.capabilities {
+            self.plain(Op::Capability, None, &[Field::Word(capability as u32)]);
+        }
+        for extension in &requirements.extensions {
+            self.plain(Op::Extension, None, &[Field::String(extension.name())]);
+        }
+        self.import(InstructionSet::OpenCl, "OpenCL.std");
+        if registry.uses_debug_info {
+            self.import(InstructionSet::DebugInfo, "NonSemantic.Shader.DebugInfo.100");
+        }
+        let models = [addressing_model(&self.module.target) as u32, self.module.memory_model as u32];
+        self.plain(Op::MemoryModel, None, &models.map(Field::Word));
+    }
+
+    fn import(&mut self, set: InstructionSet, name: &str) {
+        self.plain(Op::ExtInstImport, Some(Ids::import(set)), &[Field::String(name)]);
+    }
+
+    fn entry_points(&mut self) {
+        let (module, ids) = (self.module, self.ids);
+        for kernel in &self.analysis.entry_points {
+            self.fields.extend([
+                Field::Word(ExecutionModel::Kernel as u32),
+                Field::Id(ids.of(Entity::Function(kernel.function))),
+                Field::String(module.functions[kernel.function].name.map_or("", |name| &module[name])),
+            ]);
+            self.fields.extend(kernel.interface.iter().map(|&id| Field::Id(ids.of(Entity::Global(id)))));
+            self.finish(Op::EntryPoint, None, None);
+        }
+        for kernel in &self.analysis.entry_points {
+            let id = ids.of(Entity::Function(kernel.function));
+            for mode in module.functions[kernel.function].entry_point.iter().flatten() {
+                self.annotate([Op::ExecutionMode, Op::ExecutionModeId], id, mode.kind as u32, &mode.operands);
+            }
+        }
+    }
+
+    fn debug_section(&mut self) {
+        let (module, registry) = (self.module, &self.analysis.registry);
+        registry.strings.iter().for_each(|&string| self.declaration(Entity::String(string)));
+        let (language, version) = module.source;
+        self.plain(Op::Source, None, &[Field::Word(language as u32), Field::Word(version)]);
+        for entity in registry.entities() {
+            if let Entity::Function(function) = entity {
+                let results = &self.ids.locals(function).results;
+                module.functions[function]
+                    .body
+                    .names
+                    .iter()
+                    .for_each(|&(inst, name)| self.name(results[inst], name));
+            }
+            if let Some(name) = entity.name(module) {
+                self.name(self.ids.of(entity), name);
+            }
+        }
+    }
+
+    fn name(&mut self, id: u32, name: StringId) {
+        let name = &self.module[name];
+        let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
+        self.plain(Op::Name, None, &[Field::Id(id), Field::String(name)]);
+    }
+
+    fn annotations(&mut self) {
+        let module = self.module;
+        for entity in self.analysis.registry.entities() {
+            let id = self.ids.of(entity);
+            entity.decorations(module).for_each(|decoration| self.decorate(id, decoration));
+            match entity {
+                Entity::Type(ty) if matches!(&module[ty], Type::Struct(structure) if structure.packed) => {
+                    self.decorate(id, &Decoration::new(DecorationKind::CPacked, &[]));
+                }
+                Entity::Function(function) => {
+                    self.locals = self.ids.locals(function);
+                    for (inst, decoration) in &module.functions[function].body.decorations {
+                        self.decorate(self.locals.results[*inst], decoration);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn decorate(&mut self, target: u32, decoration: &Decoration) {
+        self.annotate([Op::Decorate, Op::DecorateId], target, decoration.kind as u32, &decoration.operands);
+    }
+
+    /// A decoration or execution mode, which has another opcode if its operands are ids.
+    fn annotate(&mut self, [with_literals, with_ids]: [Op; 2], target: u32, kind: u32, operands: &[Operand]) {
+        self.fields.extend([Field::Id(target), Field::Word(kind)]);
+        self.push_operands(operands);
+        let has_ids = self.fields[2..].iter().any(|field| matches!(field, Field::Id(_)));
+        self.finish(if has_ids { with_ids } else { with_literals }, None, None);
+    }
+
+    fn declaration(&mut self, entity: Entity) {
+        let declaration = entity.declaration(self.module);
+        let (op, operands) = (declaration.op, &declaration.operands[..]);
+        let (continued, part_length) = continuation(op).unwrap_or((op, usize::MAX));
+        let (first, rest) = operands.split_at(operands.len().min(part_length));
+        match declaration.ty {
+            Some(ty) if matches!(op, Op::Constant | Op::SpecConstant) => self.push_number(ty, first),
+            _ => self.push_operands(first),
+        }
+        self.finish_typed(op, declaration.ty, self.ids.of(entity));
+        for part in rest.chunks(part_length) {
+            self.push_operands(part);
+            self.finish(continued, None, None);
+        }
+    }
+
+    fn function(&mut self, function: FunctionId) {
+        let body = &self.module.functions[function].body;
+        self.locals = self.ids.locals(function);
+        self.declaration(Entity::Function(function));
+        body.params().for_each(|param| self.instruction(body, param));
+        for &block in &body.layout {
+            self.plain(Op::Label, Some(self.locals.labels[block]), &[]);
+            // A line ends with its block, and nothing may part a merge instruction from its branch.
+            let (mut line, mut after_merge) = (None, false);
+            for &inst in &body.blocks[block] {
+                if body.location(inst) != line && !after_merge {
+                    line = body.location(inst);
+                    self.line(line);
+                }
+                self.instruction(body, inst);
+                after_merge =
+                    matches!(body[inst].op, Op::LoopMerge | Op::SelectionMerge | Op::LoopControlINTEL);
+            }
+        }
+        self.plain(Op::FunctionEnd, None, &[]);
+    }
+
+    fn line(&mut self, location: Option<Location>) {
+        let Some(Location { file, line, column }) = location else {
+            return self.plain(Op::NoLine, None, &[]);
+        };
+        let file = self.ids.of(Entity::String(file));
+        self.plain(Op::Line, None, &[Field::Id(file), Field::Word(line), Field::Word(column)]);
+    }
+
+    fn instruction(&mut self, body: &Body, inst: InstId) {
+        match (body[inst].op, body.operands(inst)) {
+            (Op::Switch, operands @ [Operand::Value(selector), _, cases @ ..]) => {
+                self.push_operands(&operands[..2]);
+                let ty = self.module.value_type(body, *selector);
+                for case in cases.split_inclusive(|operand| operand.block().is_some()) {
+                    let (number, label) = case.split_at(case.len() - 1);
+                    self.push_number(ty, number);
+                    self.push_operands(label);
+                }
+            }
+            (_, operands) => self.push_operands(operands),
+        }
+        self.finish_typed(body[inst].op, Some(body[inst].ty), self.locals.results[inst]);
+    }
+
+    /// The one or two `words` of a number of type `ty`.
+    fn push_number(&mut self, ty: TypeId, words: &[Operand]) {
+        let literals = words.iter().rev().filter_map(|word| word.literal());
+        let bits = literals.fold(0, |high: u64, low| high << 32 | u64::from(low));
+        self.fields.push(match self.module[ty] {
+            Type::Float(kind) => Field::Float(kind, bits),
+            Type::Int(33..) => Field::Wide(bits),
+            _ => Field::Word(bits as u32),
+        });
+    }
+
+    fn push_operands(&mut self, operands: &[Operand]) {
+        let Self { module, ids, locals, .. } = *self;
+        let start = self.fields.len();
+        self.fields.extend(operands.iter().map(|&operand| match operand {
+            Operand::Value(Value::Inst(inst)) => Field::Id(locals.results[inst]),
+            Operand::Block(block) => Field::Id(locals.labels[block]),
+            Operand::Set(set) => Field::Id(Ids::import(set)),
+            Operand::Literal(word) => Field::Word(word),
+            Operand::String(text) => Field::String(&module[text]),
+            _ => Field::Id(Entity::of(operand).map_or(0, |entity| ids.of(entity))),
+        }));
+        if let [Operand::Set(set), Operand::Literal(number), ..] = *operands {
+            let kind = if set == InstructionSet::OpenCl { Kind::OpenCl } else { Kind::DebugInfo };
+            self.fields[start + 1] = kind.entry(number).map_or(Field::Word(number), Field::Extended);
+        }
+    }
+
+    /// Writes the pushed operands as `op`, with a result type and id if the grammar gives it them.
+    fn finish_typed(&mut self, op: Op, ty: Option<TypeId>, id: u32) {
+        let entry = grammar::instruction(op);
+        let result_type = ty.filter(|_| entry.has_result_type()).map(|ty| self.ids.of(Entity::Type(ty)));
+        self.finish(op, result_type, entry.has_result().then_some(id));
+    }
+
+    fn finish(&mut self, op: Op, result_type: Option<u32>, result: Option<u32>) {
+        self.sink.write(Instruction { op, result_type, result, fields: &self.fields });
+        self.fields.clear();
+    }
+
+    fn plain(&mut self, op: Op, result: Option<u32>, fields: &[Field<'_>]) {
+        self.sink.write(Instruction { op, result_type: None, result, fields });
+    }
+}

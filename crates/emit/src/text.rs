@@ -1,0 +1,83 @@
+//! The text form: llc's, wherever spirv-as reads that back as the same words.
+
+use spirv_llc_grammar::{self as grammar, Cursor, Kind};
+use spirv_llc_mir::FloatKind;
+
+use crate::float::push_float;
+use crate::instruction::{Field, Instruction, Sink};
+
+/// About what real kernels have.
+const BYTES_PER_ID: usize = 56;
+
+pub(crate) struct Text {
+    pub(crate) text: String,
+}
+
+impl Text {
+    pub(crate) fn new(bound: u32) -> Self {
+        Self { text: String::with_capacity(bound as usize * BYTES_PER_ID) }
+    }
+
+    fn push_number(&mut self, number: impl itoa::Integer) {
+        self.text.push_str(itoa::Buffer::new().format(number));
+    }
+
+    fn push_id(&mut self, id: u32) {
+        self.text.push('%');
+        self.push_number(id);
+    }
+
+    fn push_word(&mut self, kind: Kind, word: u32) {
+        if kind == Kind::LiteralFloat {
+            return push_float(&mut self.text, FloatKind::Float, word.into());
+        }
+        let mut entries = kind.decode(word);
+        let Some(first) = entries.next() else { return self.push_number(word) };
+        self.text.push_str(first.name());
+        entries.for_each(|bit| self.text.extend(["|", bit.name()]));
+    }
+
+    fn push_string(&mut self, text: &str) {
+        self.text.push('"');
+        for character in text.chars() {
+            if matches!(character, '"' | '\\') {
+                self.text.push('\\');
+            }
+            self.text.push(character);
+        }
+        self.text.push('"');
+    }
+}
+
+impl Sink for Text {
+    fn write(&mut self, instruction: Instruction<'_>) {
+        let entry = grammar::instruction(instruction.op);
+        self.text.push('\t');
+        if let Some(id) = instruction.result {
+            self.push_id(id);
+            self.text.push_str(" = ");
+        }
+        self.text.extend(["Op", entry.name()]);
+        if let Some(id) = instruction.result_type {
+            self.text.push(' ');
+            self.push_id(id);
+        }
+        let mut cursor = Cursor::new(entry);
+        for &field in instruction.fields {
+            let kind = cursor.advance(if let Field::Word(word) = field { Some(word) } else { None });
+            self.text.push(' ');
+            match field {
+                Field::Id(id) => self.push_id(id),
+                Field::Word(word) => self.push_word(kind.unwrap_or(Kind::LiteralInteger), word),
+                Field::Wide(number) => self.push_number(number),
+                Field::Float(kind, bits) => push_float(&mut self.text, kind, bits),
+                Field::String(text) => self.push_string(text),
+                Field::Extended(extended) => {
+                    self.text.push_str(extended.name());
+                    cursor = Cursor::new(extended);
+                }
+            }
+        }
+        self.text.push('\n');
+    }
+}
