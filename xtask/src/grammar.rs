@@ -1,4 +1,4 @@
-//! Generates the tables of the grammar crate from the JSON grammars in SPIRV-Headers.
+//! `cargo xtask grammar`: generates the tables of the grammar crate from the JSON files of SPIRV-Headers.
 
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
@@ -7,6 +7,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+
+use crate::shell::root;
 
 const LINE_WIDTH: usize = 110;
 
@@ -237,8 +239,13 @@ fn fill<'a>(items: impl IntoIterator<Item = &'a String>, separator: &str, contin
     lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join(&format!("{continuation}\n"))
 }
 
-/// The source of `crates/grammar/src/tables.rs`, from the directory `include/spirv/unified1`.
-pub(crate) fn generate(headers: &Path) -> Result<String> {
+pub(crate) fn run(_: &[String]) -> Result<()> {
+    let tables = generate(&spirv_llc_toolchain::spirv_grammars()?)?;
+    let path = root().join("crates/grammar/src/tables.rs");
+    fs::write(&path, tables).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn generate(headers: &Path) -> Result<String> {
     let mut kinds = Vec::new();
     for (set, file) in [
         ("Op", "spirv.core"),

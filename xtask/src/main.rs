@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod example;
+mod grammar;
 mod lit;
 mod setup;
 mod shell;
@@ -48,6 +49,12 @@ const TASKS: &[Task] = &[
         arguments: "[PATH | LIT-OPTION]...",
         summary: "Run the lit tests against a debug build",
         run: lit::run,
+    },
+    Task {
+        name: "grammar",
+        arguments: "",
+        summary: "Generate the grammar tables anew from the Khronos files beside the validator",
+        run: grammar::run,
     },
     Task {
         name: "bench",
