@@ -1,0 +1,103 @@
+//! Metadata.
+
+use std::ffi::CStr;
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::LLVMValueRef;
+
+use super::{Module, Value, ValueKind, bytes};
+
+/// The number that a module's context gives a kind of attachment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct MetadataKind(u32);
+
+/// A node, string or constant in metadata, or a missing operand. Every method takes all four.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Metadata(pub(super) LLVMValueRef);
+
+impl Metadata {
+    /// The operands of a node; none for anything else.
+    pub(crate) fn operands(self) -> Vec<Self> {
+        if unsafe { LLVMIsAMDNode(self.0) }.is_null() {
+            return Vec::new();
+        }
+        let mut operands = vec![std::ptr::null_mut(); unsafe { LLVMGetMDNodeNumOperands(self.0) } as usize];
+        unsafe { LLVMGetMDNodeOperands(self.0, operands.as_mut_ptr()) };
+        operands.into_iter().map(Self).collect()
+    }
+
+    pub(crate) fn as_bytes(self) -> Option<&'static [u8]> {
+        let mut length = 0;
+        let start = unsafe { LLVMGetMDString(Value::present(self.0)?.0, &mut length) };
+        (!start.is_null()).then(|| unsafe { bytes(start, length as usize) })
+    }
+
+    /// The constant or global that this operand of a node is.
+    pub(crate) fn as_value(self) -> Option<Value> {
+        Value::present(self.0).filter(|value| value.kind() != ValueKind::LLVMMetadataAsValueValueKind)
+    }
+
+    pub(crate) fn as_u32(self) -> Option<u32> {
+        self.as_value()?.as_u64()?.try_into().ok()
+    }
+}
+
+impl Module {
+    pub(crate) fn metadata_kind(self, name: &str) -> MetadataKind {
+        MetadataKind(unsafe {
+            LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32)
+        })
+    }
+
+    /// The nodes of the named metadata `name`.
+    pub(crate) fn named_metadata(self, name: &CStr) -> Vec<Metadata> {
+        let count = unsafe { LLVMGetNamedMetadataNumOperands(self.0, name.as_ptr()) };
+        let mut nodes = vec![std::ptr::null_mut(); count as usize];
+        unsafe { LLVMGetNamedMetadataOperands(self.0, name.as_ptr(), nodes.as_mut_ptr()) };
+        nodes.into_iter().map(Metadata).collect()
+    }
+}
+
+impl Value {
+    /// The metadata that an argument of a call is.
+    pub(crate) fn as_metadata(self) -> Metadata {
+        Metadata(self.0)
+    }
+
+    /// Whether an instruction has any attachment, its debug location included.
+    pub(crate) fn has_metadata(self) -> bool {
+        unsafe { LLVMHasMetadata(self.0) != 0 }
+    }
+
+    /// An attachment of an instruction.
+    pub(crate) fn metadata(self, kind: MetadataKind) -> Option<Metadata> {
+        Self::present(unsafe { LLVMGetMetadata(self.0, kind.0) }).map(Self::as_metadata)
+    }
+
+    /// The first attachment of kind `kind` of a function or global variable.
+    pub(crate) fn global_metadata(self, kind: MetadataKind) -> Option<Metadata> {
+        let mut count = 0;
+        unsafe {
+            let entries = LLVMGlobalCopyAllMetadata(self.0, &mut count);
+            let index =
+                (0..count as u32).find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind.0);
+            let node = index.map(|index| LLVMValueMetadataEntriesGetMetadata(entries, index));
+            LLVMDisposeValueMetadataEntries(entries);
+            node.map(|node| Metadata(LLVMMetadataAsValue(LLVMGetTypeContext(self.ty().0), node)))
+        }
+    }
+
+    /// The directory, file, line and column of an instruction that has a debug location.
+    pub(crate) fn debug_location(self) -> Option<(&'static [u8], &'static [u8], u32, u32)> {
+        let (mut directory_length, mut file_length) = (0, 0);
+        unsafe {
+            let line = LLVMGetDebugLocLine(self.0);
+            (line != 0).then(|| {
+                let directory =
+                    bytes(LLVMGetDebugLocDirectory(self.0, &mut directory_length), directory_length as usize);
+                let file = bytes(LLVMGetDebugLocFilename(self.0, &mut file_length), file_length as usize);
+                (directory, file, line, LLVMGetDebugLocColumn(self.0))
+            })
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A read-only view of LLVM IR, as `Copy` handles over the C API.
+//!
+//! inkwell's enums panic on target extension types, tokens and metadata, all of which kernels use.
+//!
+//! # Safety
+//!
+//! Every `unsafe` block here rests on the same two rules. A handle comes from the module of an
+//! [`Input`](crate::Input) and is used only while that is borrowed. And a method that names a kind
+//! of value or type is called on that kind only, which callers know from `kind` or `opcode`.
+#![expect(unsafe_code, reason = "this is the boundary to LLVM")]
+
+mod constant;
+mod global;
+mod instruction;
+mod metadata;
+mod module;
+mod types;
+mod value;
+
+use std::ffi::{CStr, c_char};
+
+pub(crate) use inkwell::llvm_sys::{
+    LLVMAtomicOrdering as Ordering, LLVMAtomicRMWBinOp as RmwOp, LLVMIntPredicate as IntPredicate,
+    LLVMLinkage as Linkage, LLVMOpcode as Opcode, LLVMRealPredicate as RealPredicate,
+    LLVMTypeKind as TypeKind, LLVMValueKind as ValueKind,
+};
+
+pub(crate) use self::global::{Attribute, AttributeKind, Place};
+pub(crate) use self::instruction::Block;
+pub(crate) use self::metadata::{Metadata, MetadataKind};
+pub(crate) use self::module::Module;
+pub(crate) use self::types::Type;
+pub(crate) use self::value::Value;
+
+/// The `length` bytes at `start`, which LLVM owns for as long as the module lives.
+unsafe fn bytes(start: *const c_char, length: usize) -> &'static [u8] {
+    if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
+}
+
+/// The bytes of a C string that LLVM owns for as long as the module lives.
+unsafe fn c_bytes(start: *const c_char) -> &'static [u8] {
+    if start.is_null() { &[] } else { unsafe { CStr::from_ptr(start) }.to_bytes() }
+}
+
+/// Copies and frees a message that LLVM has allocated.
+unsafe fn take_message(message: *mut c_char) -> String {
+    let text = String::from_utf8_lossy(unsafe { c_bytes(message) }).into_owned();
+    unsafe { inkwell::llvm_sys::core::LLVMDisposeMessage(message) };
+    text
+}
+
+/// Walks one of LLVM's linked lists.
+fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+    let present = |node: *mut T| (!node.is_null()).then_some(node);
+    std::iter::successors(present(first), move |&node| present(unsafe { next(node) }))
+}

@@ -1,0 +1,45 @@
+//! Modules.
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+
+use super::{Value, c_bytes, list};
+
+/// A module.
+#[derive(Clone, Copy)]
+pub(crate) struct Module(pub(super) LLVMModuleRef);
+
+impl Module {
+    pub(crate) fn new(raw: LLVMModuleRef) -> Self {
+        Self(raw)
+    }
+
+    pub(super) fn context(self) -> LLVMContextRef {
+        unsafe { LLVMGetModuleContext(self.0) }
+    }
+
+    pub(crate) fn triple(self) -> String {
+        String::from_utf8_lossy(unsafe { c_bytes(LLVMGetTarget(self.0)) }).into_owned()
+    }
+
+    pub(crate) fn data_layout(self) -> String {
+        String::from_utf8_lossy(unsafe { c_bytes(LLVMGetDataLayoutStr(self.0)) }).into_owned()
+    }
+
+    pub(crate) fn functions(self) -> impl Iterator<Item = Value> {
+        list(unsafe { LLVMGetFirstFunction(self.0) }, LLVMGetNextFunction).map(Value)
+    }
+
+    pub(crate) fn globals(self) -> impl Iterator<Item = Value> {
+        list(unsafe { LLVMGetFirstGlobal(self.0) }, LLVMGetNextGlobal).map(Value)
+    }
+
+    pub(crate) fn aliases(self) -> impl Iterator<Item = Value> {
+        list(unsafe { LLVMGetFirstGlobalAlias(self.0) }, LLVMGetNextGlobalAlias).map(Value)
+    }
+
+    /// The number that atomic instructions use for the synchronisation scope `name`.
+    pub(crate) fn sync_scope(self, name: &str) -> u32 {
+        unsafe { LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()) }
+    }
+}
