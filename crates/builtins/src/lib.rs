@@ -1,0 +1,79 @@
+//! The functions that a module declares and the back end implements: OpenCL C's library and libm.
+//!
+//! [`Builtin::recognize`] demangles a symbol and asks each family for a *definition*: the signatures
+//! that the name may have, and a lowering. [`Builtin::lower`] finds the signature that a call fits,
+//! adapts the arguments to it, and runs the lowering.
+//!
+//! # Invariants
+//!
+//! - A lowering runs only on arguments that fit one of its signatures, so it may index them freely.
+//! - Types come from the call. The mangling adds only what LLVM has erased: signs and pointees.
+//! - An instruction of an extension is emitted only if the target has the extension. Otherwise the
+//!   builtin is expanded into core instructions, or refused with the extension's name.
+
+mod call;
+mod definition;
+mod demangle;
+mod opaque;
+mod opencl;
+mod signature;
+
+use std::fmt;
+
+use spirv_llc_mir::{Builder, LowerError, TypeId, Value};
+
+pub use opaque::Opaque;
+
+use call::Call;
+use definition::Definition;
+use demangle::{Base, Param, Symbol};
+
+/// A declared function that the back end implements.
+#[derive(Clone)]
+pub struct Builtin {
+    name: Box<str>,
+    params: Box<[Param]>,
+    definition: Definition,
+}
+
+impl Builtin {
+    /// The builtin that `symbol` names. `None` means that the function stays an import.
+    pub fn recognize(symbol: &str) -> Option<Self> {
+        let symbol = Symbol::parse(symbol)?;
+        let definition = opencl::find(&symbol)?;
+        Some(Self { name: symbol.name.into(), params: symbol.params.into(), definition })
+    }
+
+    /// Appends what a call computes, and returns its value unless `result` is `void`.
+    ///
+    /// The value has the type `result`, except that a pointer may have another pointee, and that a
+    /// handle is returned as such even where older bitcode declares a pointer or an integer.
+    pub fn lower(
+        &self,
+        b: &mut Builder<'_>,
+        args: &[Value],
+        result: TypeId,
+    ) -> Result<Option<Value>, LowerError> {
+        let signatures = self.definition.signatures;
+        let fit = signatures.iter().find_map(|signature| signature.fit(b, args, result));
+        let fit = fit.ok_or_else(|| signature::mismatch(b, &self.name, signatures, args, result))?;
+        let args = fit.adapt_arguments(b, args);
+        let call = Call { name: &self.name, params: &self.params, args: &args, result, generic: fit.generic };
+        let value = self.definition.lower(b, &call)?;
+        Ok(value.and_then(|value| fit.adapt_result(b, value, result)))
+    }
+
+    /// The opaque type that the mangling gives parameter `index`, if it gives one.
+    pub fn opaque_parameter(&self, index: usize) -> Option<Opaque> {
+        match self.params.get(index)? {
+            Param { base: Base::Opaque(opaque), is_pointer: false, .. } => Some(*opaque),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builtin").field("name", &self.name).finish_non_exhaustive()
+    }
+}

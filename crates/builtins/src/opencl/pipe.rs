@@ -1,0 +1,68 @@
+//! Pipes. Clang calls these under plain names, and adds the size and alignment of a packet.
+
+use spirv::Scope;
+use spirv_llc_mir::{Builder, Extension, Op};
+
+use crate::call::Call;
+use crate::definition::{Definition, Lowered, define, lookup, lookup_prefix};
+use crate::signature::{Signature, Slot, signatures};
+
+const TRANSFER: &[Signature] = signatures![(Pipe, Generic, Int, Int) -> Int];
+const BLOCKING: &[Signature] = signatures![(Pipe, Generic, Int, Int) -> Void];
+const RESERVED: &[Signature] = signatures![(Pipe, Reservation, Int, Generic, Int, Int) -> Int];
+const RESERVE: &[Signature] = signatures![(Pipe, Int, Int, Int) -> Reservation];
+const COMMIT: &[Signature] = signatures![(Pipe, Reservation, Int, Int) -> Void];
+const QUERY: &[Signature] = signatures![(Pipe, Int, Int) -> Int];
+
+type Row = (&'static str, (&'static [Signature], Op));
+
+const BY_ONE_WORK_ITEM: &[Row] = &[
+    ("read_pipe_2", (TRANSFER, Op::ReadPipe)),
+    ("write_pipe_2", (TRANSFER, Op::WritePipe)),
+    ("read_pipe_2_bl", (BLOCKING, Op::ReadPipeBlockingALTERA)),
+    ("write_pipe_2_bl", (BLOCKING, Op::WritePipeBlockingALTERA)),
+    ("read_pipe_4", (RESERVED, Op::ReservedReadPipe)),
+    ("write_pipe_4", (RESERVED, Op::ReservedWritePipe)),
+    ("reserve_read_pipe", (RESERVE, Op::ReserveReadPipePackets)),
+    ("reserve_write_pipe", (RESERVE, Op::ReserveWritePipePackets)),
+    ("commit_read_pipe", (COMMIT, Op::CommitReadPipe)),
+    ("commit_write_pipe", (COMMIT, Op::CommitWritePipe)),
+    ("get_pipe_num_packets_ro", (QUERY, Op::GetNumPipePackets)),
+    ("get_pipe_num_packets_wo", (QUERY, Op::GetNumPipePackets)),
+    ("get_pipe_max_packets_ro", (QUERY, Op::GetMaxPipePackets)),
+    ("get_pipe_max_packets_wo", (QUERY, Op::GetMaxPipePackets)),
+];
+
+const BY_A_GROUP: &[Row] = &[
+    ("reserve_read_pipe", (RESERVE, Op::GroupReserveReadPipePackets)),
+    ("reserve_write_pipe", (RESERVE, Op::GroupReserveWritePipePackets)),
+    ("commit_read_pipe", (COMMIT, Op::GroupCommitReadPipe)),
+    ("commit_write_pipe", (COMMIT, Op::GroupCommitWritePipe)),
+];
+
+pub(super) fn find(name: &str) -> Option<Definition> {
+    (name == "is_valid_reserve_id")
+        .then(|| define(signatures![(Reservation) -> Flag], |b, call| b.test(Op::IsValidReserveId, call[0])))
+}
+
+pub(super) fn find_plain(name: &str) -> Option<Definition> {
+    let name = name.strip_prefix("__")?;
+    let (scope, (signatures, op)) = match lookup_prefix(super::group::GROUPS, name) {
+        Some((scope, rest)) => (Some(scope), lookup(BY_A_GROUP, rest)?),
+        None => (None, lookup(BY_ONE_WORK_ITEM, name)?),
+    };
+    Some(define(signatures, move |b, call| operate(b, call, scope, op, signatures[0].result)))
+}
+
+fn operate(b: &mut Builder<'_>, call: &Call<'_>, scope: Option<Scope>, op: Op, result: Slot) -> Lowered {
+    if matches!(op, Op::ReadPipeBlockingALTERA | Op::WritePipeBlockingALTERA) {
+        call.require(b, Extension::AlteraBlockingPipes)?;
+    }
+    let ty = match result {
+        Slot::Reservation => b.handle_type(Op::TypeReserveId),
+        Slot::Int => b.int_type(32),
+        _ => call.result,
+    };
+    let scope = scope.map(|scope| b.u32(scope as u32));
+    Ok(b.emit(op, ty, scope.iter().chain(call.args).copied()))
+}

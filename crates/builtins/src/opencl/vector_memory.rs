@@ -1,0 +1,87 @@
+//! `vload` and `vstore`, with their forms for `half`.
+
+use spirv::FPRoundingMode;
+use spirv_llc_mir::{Builder, ClOp, FloatKind, Operand, Value, operands};
+
+use super::suffix;
+use crate::call::Call;
+use crate::definition::{Definition, Lowered, define, lookup_prefix};
+use crate::signature::{Signature, signatures};
+
+/// What a name's stem says.
+#[derive(Clone, Copy)]
+struct Stem {
+    signatures: &'static [Signature],
+    /// The instructions for a scalar and for a vector.
+    plain: [Option<ClOp>; 2],
+    /// The same, with a rounding mode.
+    rounded: [Option<ClOp>; 2],
+}
+
+const LOAD_HALF: Stem = Stem {
+    signatures: signatures![(Size, Pointer) -> T where FLOAT32S],
+    plain: [Some(ClOp::vload_half), Some(ClOp::vload_halfn)],
+    rounded: [None; 2],
+};
+
+const STORE_HALF: Stem = Stem {
+    signatures: signatures![(T, Size, Writable) -> Void where WIDE_FLOATS],
+    plain: [Some(ClOp::vstore_half), Some(ClOp::vstore_halfn)],
+    rounded: [Some(ClOp::vstore_half_r), Some(ClOp::vstore_halfn_r)],
+};
+
+const STEMS: &[(&str, Stem)] = &[
+    ("vload_half", LOAD_HALF),
+    ("vloada_half", Stem { plain: [Some(ClOp::vload_half), Some(ClOp::vloada_halfn)], ..LOAD_HALF }),
+    ("vstore_half", STORE_HALF),
+    (
+        "vstorea_half",
+        Stem {
+            plain: [Some(ClOp::vstore_half), Some(ClOp::vstorea_halfn)],
+            rounded: [Some(ClOp::vstore_half_r), Some(ClOp::vstorea_halfn_r)],
+            ..STORE_HALF
+        },
+    ),
+    (
+        "vload",
+        Stem {
+            signatures: signatures![(Size, Pointer) -> T where VECTOR],
+            plain: [None, Some(ClOp::vloadn)],
+            rounded: [None; 2],
+        },
+    ),
+    (
+        "vstore",
+        Stem {
+            signatures: signatures![(T, Size, Writable) -> Void where VECTOR],
+            plain: [None, Some(ClOp::vstoren)],
+            rounded: [None; 2],
+        },
+    ),
+];
+
+pub(super) fn find(name: &str) -> Option<Definition> {
+    let (stem, rest) = lookup_prefix(STEMS, name)?;
+    let (lanes, rest) = suffix::lanes(rest);
+    let rounding = suffix::rounding(rest)?;
+    let op = if rounding.is_some() { stem.rounded } else { stem.plain }[usize::from(lanes > 1)]?;
+    Some(define(stem.signatures, move |b, call| -> Lowered {
+        call.check(b.lanes(call.generic) == lanes, "it moves the number of lanes in its name")?;
+        Ok(transfer(b, call, op, rounding))
+    }))
+}
+
+fn transfer(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp, rounding: Option<FPRoundingMode>) -> Value {
+    let element = match op {
+        ClOp::vloadn | ClOp::vstoren => b.scalar(call.generic),
+        _ => b.float_type(FloatKind::Half),
+    };
+    let (before, pointer) = call.args.split_at(call.args.len() - 1);
+    let pointer = b.cast_pointee(pointer[0], element);
+    let literal = match op {
+        ClOp::vloadn | ClOp::vload_halfn | ClOp::vloada_halfn => Some(b.lanes(call.generic)),
+        _ => rounding.map(|mode| mode as u32),
+    };
+    let operands = before.iter().map(|&arg| arg.into()).chain(operands![pointer]);
+    b.ext(op, call.result, operands.chain(literal.map(Operand::Literal)))
+}
