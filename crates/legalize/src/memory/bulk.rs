@@ -1,0 +1,109 @@
+//! `memcpy`, `memmove` and `memset`.
+
+use spirv_llc_mir::spirv::Decoration;
+use spirv_llc_mir::{Access, Builder, Flags, Op, StorageClass, Value, operands};
+
+use crate::{Legalizer, Result, Typed};
+
+/// The largest `memmove` that goes through a variable, and the largest `memset` that is one store.
+const SMALL_BYTES: u64 = 256;
+
+impl Legalizer<'_> {
+    /// A size or count of any width, as an integer as wide as a pointer.
+    fn count(&mut self, count: Typed) -> Value {
+        let (int, bits) = (self.int(count), self.b.target.pointer_bits);
+        self.b.with_flags(Flags::GLUE, |b| int.resize(bits, false, b).value)
+    }
+
+    /// `llvm.memcpy`.
+    pub fn copy_memory(&mut self, target: (Value, Access), source: (Value, Access), size: Typed) {
+        let size = self.count(size);
+        copy(target, source, size, &mut self.b);
+    }
+
+    /// `llvm.memmove`.
+    pub fn move_memory(&mut self, target: (Value, Access), source: (Value, Access), size: Typed) {
+        use StorageClass::{Generic, UniformConstant};
+        let (size, b) = (self.count(size), &mut self.b);
+        let classes = [target.0, source.0].map(|pointer| b.class_of(pointer).unwrap_or(Generic));
+        if classes[0] != classes[1] && (!classes.contains(&Generic) || classes.contains(&UniformConstant)) {
+            return copy(target, source, size, b);
+        }
+        let byte = b.int_type(8);
+        if let Some(small @ 1..=SMALL_BYTES) = b.constant_bits(size) {
+            let (ty, access) = (b.array_type(byte, small), Access::aligned(16));
+            let buffer = b.variable(ty);
+            b.decorate(buffer, Decoration::Alignment, &[access.align]);
+            copy((buffer, access), source, size, b);
+            return copy(target, (buffer, access), size, b);
+        }
+        let class = if classes[0] == classes[1] { classes[0] } else { Generic };
+        let [to, from] = [target.0, source.0].map(|pointer| {
+            let bytes = b.cast_pointee(pointer, byte);
+            b.cast_class(bytes, class)
+        });
+        let (void, access) = (b.void_type(), Access { align: 1, ..target.1 });
+        let name = if access.volatile { "move_volatile_bytes" } else { "move_bytes" };
+        b.call_helper(name, void, &[to, from, size], |b, params| {
+            move_bytes(params[0], params[1], params[2], access, b);
+            None
+        });
+    }
+
+    /// `llvm.memset` and `llvm.experimental.memset.pattern`: stores `count` copies of `pattern`.
+    pub fn fill_memory(
+        &mut self,
+        (target, access): (Value, Access),
+        pattern: Typed,
+        count: Typed,
+    ) -> Result<()> {
+        let (count, size) = (self.count(count), self.types[pattern.ty].size);
+        let (element, b) = (self.memory_form(pattern)?, &mut self.b);
+        let ty = b.type_of(element);
+        match (b.constant_bits(count), element) {
+            (Some(0), _) => {}
+            (Some(small @ ..=SMALL_BYTES), Value::Const(element)) if size == 1 => {
+                // Drivers split the store of an array into one for each byte, but keep a copy whole.
+                let array = b.array_type(ty, small);
+                let (bytes, buffer) = (
+                    b.composite_constant(array, vec![element; small as usize]),
+                    b.add_global(None, StorageClass::UniformConstant, array),
+                );
+                b.globals[buffer].initializer = Some(bytes);
+                b.globals[buffer].decorations.push(spirv_llc_mir::Decoration::new(Decoration::Constant, &[]));
+                copy((target, access), (buffer.into(), Access::aligned(1)), count, b);
+            }
+            _ => {
+                let first = b.cast_pointee(target, ty);
+                b.repeat(count, |b, index| {
+                    let address = b.element_pointer(ty, first, index);
+                    b.store(address, element, access.at_offset(size));
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn copy((target, write): (Value, Access), (source, read): (Value, Access), size: Value, b: &mut Builder) {
+    if b.is_zero(size) {
+        return;
+    }
+    // One set of memory operands is all that drivers read, and all that there is before SPIR-V 1.4.
+    let both = Access { align: write.align.min(read.align), ..write };
+    b.emit_void(Op::CopyMemorySized, operands![target, source, size].into_iter().chain(both.operands()));
+}
+
+/// Copies upwards or downwards, whichever reads each byte before it is overwritten.
+fn move_bytes(target: Value, source: Value, size: Value, access: Access, b: &mut Builder) {
+    let (byte, address) = (b.int_type(8), b.size_type());
+    let [to, from] = [target, source].map(|pointer| b.emit(Op::ConvertPtrToU, address, [pointer]));
+    let (upwards, last) = (b.compare(Op::ULessThan, to, from), b.binary_const(Op::ISub, size, 1));
+    b.repeat(size, |b, round| {
+        let from_end = b.binary(Op::ISub, last, round);
+        let index = b.select(upwards, round, from_end);
+        let [to, from] = [target, source].map(|pointer| b.element_pointer(byte, pointer, index));
+        let value = b.load(byte, from, access);
+        b.store(to, value, access);
+    });
+}

@@ -1,0 +1,271 @@
+//! LLVM types, each with its form as a value and its form in memory.
+
+mod aggregate;
+mod constant;
+mod layout;
+mod spaces;
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+use spirv_llc_mir::{Extension, FloatKind, LowerError, Module, StorageClass, TypeId};
+
+pub use self::layout::DataLayout;
+pub use self::spaces::AddressSpaces;
+use crate::Result;
+use crate::int::{LIMB_BITS, container_bits, int_type};
+
+const MAX_INT_BITS: u64 = 1 << 14;
+const MAX_LANES: u64 = 1 << 14;
+/// Multiplication and division take code that grows with the square of the width, lane by lane.
+const MAX_VECTOR_BITS: u64 = 1 << 20;
+
+/// An LLVM type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ty(u32);
+
+/// What sort of type a [`Ty`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "variants and fields are named as in LLVM")]
+pub enum Kind {
+    Int(u32),
+    Float(FloatKind),
+    Pointer(StorageClass),
+    Vector {
+        element: Ty,
+        lanes: u32,
+    },
+    Array {
+        element: Ty,
+        length: u64,
+    },
+    Struct,
+    /// `void`, or a target extension type: nothing looks inside it.
+    Opaque(TypeId),
+}
+
+/// How the memory form of a type relates to its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// They are the same.
+    Direct,
+    /// A packed structure of the value and some bytes.
+    Padded,
+    /// One integer, or an array of bytes, that holds the value's bits.
+    Bits,
+}
+
+/// A member of a structure.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    /// Its type.
+    pub ty: Ty,
+    /// Its distance from the start, in bytes.
+    pub offset: u64,
+    /// Its index in the SPIR-V structure, where padding counts too.
+    pub index: u32,
+}
+
+/// The size and alignment that a driver gives a SPIR-V type.
+#[derive(Clone, Copy, Debug)]
+struct Extent {
+    size: u64,
+    align: u64,
+}
+
+impl Extent {
+    fn aligned_to_size(size: u64) -> Self {
+        Self { size, align: size }
+    }
+}
+
+/// All that is known of a [`Ty`].
+#[derive(Debug)]
+pub struct TypeInfo {
+    /// What sort of type it is.
+    pub kind: Kind,
+    /// The type of a value. A pointer's has `i8` as its pointee.
+    pub value: TypeId,
+    /// The type of a variable, member or element.
+    pub memory: TypeId,
+    /// The distance between two elements of an array, in bytes.
+    pub size: u64,
+    /// The alignment that the data layout gives it.
+    pub align: u64,
+    /// The members of a structure.
+    pub members: Box<[Member]>,
+    /// The width of a scalar or of a whole vector; 0 for an aggregate.
+    pub(crate) bits: u64,
+    pub(crate) storage: Storage,
+    /// Whether a load or store of `value` touches exactly the type's bytes, and lays them out right.
+    pub(crate) accessible: bool,
+    /// Whether it is a vector that is not a SPIR-V vector.
+    pub(crate) split: bool,
+    value_extent: Extent,
+    memory_align: u64,
+}
+
+/// The types of one module.
+#[derive(Debug)]
+pub struct Types {
+    /// The mapping that a failed cast needed; otherwise the one in use.
+    pub wanted_spaces: AddressSpaces,
+    spaces: AddressSpaces,
+    layout: DataLayout,
+    infos: Vec<TypeInfo>,
+    by_kind: FxHashMap<Kind, Ty>,
+}
+
+impl Index<Ty> for Types {
+    type Output = TypeInfo;
+
+    fn index(&self, ty: Ty) -> &TypeInfo {
+        &self.infos[ty.0 as usize]
+    }
+}
+
+impl Types {
+    /// No types yet.
+    pub fn new(layout: DataLayout, spaces: AddressSpaces) -> Self {
+        Self { wanted_spaces: spaces, spaces, layout, infos: Vec::new(), by_kind: FxHashMap::default() }
+    }
+
+    /// The mapping of address spaces in use.
+    pub fn spaces(&self) -> AddressSpaces {
+        self.spaces
+    }
+
+    /// The type of kind `kind`, which is not a [structure](Self::structure).
+    pub fn get(&mut self, module: &mut Module, kind: Kind) -> Result<Ty> {
+        if let Some(&known) = self.by_kind.get(&kind) {
+            return Ok(known);
+        }
+        let pointer_bits = u64::from(self.layout.pointer_bits);
+        let info = match kind {
+            Kind::Int(bits) => self.int_info(module, bits)?,
+            Kind::Float(format) => {
+                let is_emulated = format == FloatKind::BFloat && !module.target.has(Extension::KhrBfloat16);
+                let value = if is_emulated { module.int_type(16) } else { module.float_type(format) };
+                let bits = format.bits().into();
+                scalar_info(module, kind, value, bits, self.layout.exact_align('f', bits))
+            }
+            Kind::Pointer(class) => {
+                let value = module.byte_pointer_type(class);
+                scalar_info(module, kind, value, pointer_bits, self.layout.pointer_align)
+            }
+            Kind::Opaque(value) => scalar_info(module, kind, value, pointer_bits, self.layout.pointer_align),
+            Kind::Vector { element, lanes } => self.vector_info(module, element, lanes)?,
+            Kind::Array { element, length } => self.array_info(module, element, length)?,
+            Kind::Struct => return self.structure(module, &[], false, None),
+        };
+        let ty = self.add(info);
+        self.by_kind.insert(kind, ty);
+        Ok(ty)
+    }
+
+    fn add(&mut self, info: TypeInfo) -> Ty {
+        self.infos.push(info);
+        Ty(self.infos.len() as u32 - 1)
+    }
+
+    /// The lane of a vector; any other type is its own.
+    pub fn scalar(&self, ty: Ty) -> Ty {
+        if let Kind::Vector { element, .. } = self[ty].kind { element } else { ty }
+    }
+
+    /// The kind of a scalar, or of the lanes of a vector.
+    pub fn scalar_kind(&self, ty: Ty) -> Kind {
+        self[self.scalar(ty)].kind
+    }
+
+    /// The width of a scalar, or of the lanes of a vector.
+    pub fn scalar_bits(&self, ty: Ty) -> u32 {
+        self[self.scalar(ty)].bits as u32
+    }
+
+    /// The number of lanes: 1 for anything but a vector.
+    pub fn lanes(&self, ty: Ty) -> u32 {
+        if let Kind::Vector { lanes, .. } = self[ty].kind { lanes } else { 1 }
+    }
+
+    fn int_info(&self, module: &mut Module, bits: u32) -> Result<TypeInfo> {
+        LowerError::check_limit("the width of an integer", bits.into(), MAX_INT_BITS)?;
+        let value = if bits == 1 { module.bool_type() } else { int_type(bits, module) };
+        let word = u64::from(container_bits(bits) / 8);
+        let extent = Extent { size: word * u64::from(bits.div_ceil(LIMB_BITS)), align: word };
+        let shape = Shape { kind: Kind::Int(bits), value, bits: bits.into(), extent, dense: bits != 1 };
+        Ok(shape.into_info(module, self.layout.int_align(bits.into())))
+    }
+
+    fn vector_info(&self, module: &mut Module, element: Ty, lanes: u32) -> Result<TypeInfo> {
+        let (lane, count) = (&self[element], u64::from(lanes));
+        let bits = lane.bits * count;
+        LowerError::check_limit("the length of a vector", count, MAX_LANES)?;
+        LowerError::check_limit("the size of a vector in bits", bits, MAX_VECTOR_BITS)?;
+        let native = matches!(lanes, 2 | 3 | 4 | 8 | 16)
+            && matches!(lane.kind, Kind::Int(..=LIMB_BITS) | Kind::Float(_));
+        let lane_size = lane.value_extent.size;
+        let (value, extent) = match lanes {
+            _ if native => (
+                module.vector_type(lane.value, lanes),
+                Extent::aligned_to_size(lane_size * count.next_power_of_two()),
+            ),
+            1 => (lane.value, lane.value_extent),
+            _ => (
+                module.array_type(lane.value, count),
+                Extent { size: lane_size * count, ..lane.value_extent },
+            ),
+        };
+        let dense = lane.bits == 8 * lane_size;
+        let shape = Shape { kind: Kind::Vector { element, lanes }, value, bits, extent, dense };
+        let info = shape.into_info(module, self.layout.exact_align('v', bits));
+        Ok(TypeInfo { split: !native, accessible: dense, ..info })
+    }
+}
+
+fn scalar_info(module: &mut Module, kind: Kind, value: TypeId, bits: u64, align: u64) -> TypeInfo {
+    Shape { kind, value, bits, extent: Extent::aligned_to_size(bits / 8), dense: true }
+        .into_info(module, align)
+}
+
+/// A scalar or vector whose value form is chosen.
+struct Shape {
+    kind: Kind,
+    value: TypeId,
+    bits: u64,
+    extent: Extent,
+    /// Whether the value form, in memory, begins with the bytes that LLVM would store.
+    dense: bool,
+}
+
+impl Shape {
+    fn into_info(self, module: &mut Module, align: u64) -> TypeInfo {
+        let Self { kind, value, bits, extent, dense } = self;
+        let size = bits.div_ceil(8).next_multiple_of(align);
+        let (storage, memory, memory_align) = match size {
+            _ if dense && extent.size == size => (Storage::Direct, value, extent.align),
+            _ if dense && extent.size < size => {
+                let members = vec![value, aggregate::padding(module, size - extent.size)];
+                (Storage::Padded, aggregate::packed(module, members), 1)
+            }
+            1 | 2 | 4 | 8 => (Storage::Bits, module.int_type(8 * size as u32), size),
+            _ => (Storage::Bits, aggregate::padding(module, size), 1),
+        };
+        let accessible = dense && extent.size == bits.div_ceil(8);
+        let members = Box::default();
+        TypeInfo {
+            kind,
+            value,
+            memory,
+            size,
+            align,
+            members,
+            bits,
+            storage,
+            accessible,
+            split: false,
+            value_extent: extent,
+            memory_align,
+        }
+    }
+}
