@@ -1,39 +1,78 @@
 //! From bytes to a verified LLVM module.
+//!
+//! Whatever differs only in how it was saved gives the same module. Whatever is not LLVM IR gives an
+//! error that says what it is.
 
-use inkwell::context::Context;
-use inkwell::memory_buffer::MemoryBuffer;
-use inkwell::module::Module;
-use spirv_llc_mir::Diagnostic;
+mod bitcode;
+mod encoding;
+mod format;
+mod reader;
+mod text;
 
+use spirv_llc_mir::{Diagnostic, LowerError, Severity, Target};
+
+pub use self::encoding::reencode;
+use self::reader::OwnedModule;
+pub use self::reader::{llvm_version, on_fatal_error};
 use crate::llvm;
+
+/// The size of the largest input, in bytes.
+pub const INPUT_LIMIT: u64 = 2 << 30;
+
+/// How many lines of what the verifier prints go with its message.
+const VERIFIER_LINES: usize = 4;
 
 /// How to read an input.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The name that messages call the input by.
-    pub name: String,
+    /// The pointer width of a target that overrides the module's own, and with it the data layout.
+    pub pointer_bits: Option<u32>,
 }
 
-/// A module of LLVM IR that has passed LLVM's verifier.
+/// A module of LLVM IR, with a data layout that suits its target.
 #[derive(Debug)]
 pub struct Input {
-    // Fields drop in order, and the module must go before its context.
-    module: Module<'static>,
-    _context: Context,
+    module: OwnedModule,
 }
 
 impl Input {
-    /// Parses and verifies text or bitcode.
-    pub fn parse(bytes: &[u8], options: &ReadOptions) -> Result<Self, Diagnostic> {
-        let context = Context::create();
-        let buffer = MemoryBuffer::create_from_memory_range_copy(&[bytes, &[0]].concat(), &options.name);
-        let module =
-            context.create_module_from_ir(buffer).map_err(|error| Diagnostic::error(error.to_string()))?;
-        module.verify().map_err(|error| Diagnostic::error(error.to_string()))?;
-        // SAFETY: the module is stored with its context, is dropped first, and is never handed out.
-        #[expect(unsafe_code)]
-        let module = unsafe { std::mem::transmute::<Module<'_>, Module<'static>>(module) };
-        Ok(Self { module, _context: context })
+    /// Parses text or bitcode. Lowering relies on the rules that [`verify`](Self::verify) checks.
+    pub fn parse(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Self, Diagnostic> {
+        let bytes = bytes.into();
+        LowerError::check_limit("the size of the input in bytes", bytes.len() as u64, INPUT_LIMIT)?;
+        let mut module = if bitcode::is_bitcode(&bytes) {
+            bitcode::parse(&bytes)?
+        } else {
+            format::refuse_binary(&bytes)?;
+            text::parse(reencode(bytes), options)?
+        };
+        if let Some(bits) = options.pointer_bits {
+            module.set_data_layout(data_layout(bits));
+        } else if let Ok(target) = Target::from_triple(&module.view().triple())
+            && !module.has_layout_for(target.pointer_bits)
+        {
+            module.set_data_layout(data_layout(target.pointer_bits));
+        }
+        Ok(Self { module })
+    }
+
+    /// Runs LLVM's verifier. If only the debug information is invalid, drops that and returns a warning.
+    pub fn verify(&mut self) -> Result<Option<Diagnostic>, Diagnostic> {
+        let Err(mut complaints) = self.module.verify() else { return Ok(None) };
+        if self.module.strip_debug_info() {
+            match self.module.verify() {
+                Ok(()) => {
+                    let report = first_complaint("ignoring invalid debug information", &complaints);
+                    return Ok(Some(Diagnostic { severity: Severity::Warning, ..report }));
+                }
+                Err(remaining) => complaints = remaining,
+            }
+        }
+        Err(Diagnostic {
+            function: self.module.first_invalid_function(),
+            ..first_complaint("invalid LLVM IR", &complaints)
+                .with_help("fix the program that wrote it; opt -passes=verify lists every fault")
+        })
     }
 
     /// The module's own target triple; empty if it names none.
@@ -42,6 +81,31 @@ impl Input {
     }
 
     pub(crate) fn view(&self) -> llvm::Module {
-        llvm::Module::new(self.module.as_mut_ptr())
+        self.module.view()
+    }
+}
+
+/// The stack that reading and lowering `input_size` bytes may need. LLVM recurses along chains of named
+/// types and of metadata, which only the size of the input bounds.
+pub fn stack_size(input_size: usize) -> usize {
+    (16 << 20) + input_size.saturating_mul(128).min(496 << 20)
+}
+
+/// The layout that clang and llc use for SPIR-V.
+fn data_layout(pointer_bits: u32) -> String {
+    let pointers = if pointer_bits == 32 { "-p:32:32" } else { "" };
+    let vectors = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+    format!("e{pointers}-i64:64-{vectors}-n8:16:32:64-G1")
+}
+
+/// The verifier prints each complaint as a sentence, followed by the IR that it is about.
+fn first_complaint(heading: &str, complaints: &str) -> Diagnostic {
+    let mut lines = complaints.lines();
+    let sentence = lines.next().unwrap_or_default().trim_end_matches(['!', '.']);
+    let ir = lines.take_while(|line| !line.starts_with(char::is_uppercase)).take(VERIFIER_LINES);
+    let ir = ir.collect::<Vec<_>>().join("\n");
+    Diagnostic {
+        instruction: (!ir.is_empty()).then_some(ir),
+        ..Diagnostic::error(format!("{heading}: {sentence}"))
     }
 }

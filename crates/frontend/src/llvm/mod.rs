@@ -33,7 +33,7 @@ pub(crate) use self::types::Type;
 pub(crate) use self::value::Value;
 
 /// The `length` bytes at `start`, which LLVM owns for as long as the module lives.
-unsafe fn bytes(start: *const c_char, length: usize) -> &'static [u8] {
+pub(crate) unsafe fn bytes(start: *const c_char, length: usize) -> &'static [u8] {
     if start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } }
 }
 
@@ -43,14 +43,17 @@ unsafe fn c_bytes(start: *const c_char) -> &'static [u8] {
 }
 
 /// Copies and frees a message that LLVM has allocated.
-unsafe fn take_message(message: *mut c_char) -> String {
+pub(crate) unsafe fn take_message(message: *mut c_char) -> String {
     let text = String::from_utf8_lossy(unsafe { c_bytes(message) }).into_owned();
     unsafe { inkwell::llvm_sys::core::LLVMDisposeMessage(message) };
     text
 }
 
 /// Walks one of LLVM's linked lists.
-fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+pub(crate) fn list<T>(
+    first: *mut T,
+    next: unsafe extern "C" fn(*mut T) -> *mut T,
+) -> impl Iterator<Item = *mut T> {
     let present = |node: *mut T| (!node.is_null()).then_some(node);
     std::iter::successors(present(first), move |&node| present(unsafe { next(node) }))
 }

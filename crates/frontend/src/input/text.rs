@@ -1,0 +1,174 @@
+//! Reads textual IR, after a quick look at what LLVM's parser would get wrong or crash on.
+
+use std::iter;
+
+use spirv_llc_mir::{Diagnostic, LowerError, SourcePosition, Target};
+
+use super::reader::{BUFFER_NAME, OwnedModule};
+use super::{ReadOptions, data_layout, format};
+
+/// How deep brackets may nest. LLVM's parser recurses for each.
+const NESTING_LIMIT: u64 = 1024;
+
+pub(super) fn parse(mut text: Vec<u8>, options: &ReadOptions) -> Result<OwnedModule, Diagnostic> {
+    check_nesting(&text)?;
+
+    // The parser takes default alignments from the layout, so the right one must be in the text already.
+    // Of several, the last counts. It goes on an existing line, to keep the numbers of the others.
+    let header = Header::read(&text);
+    let own_target = header.triple.as_deref().and_then(|triple| Target::from_triple(triple).ok());
+    let pointer_bits =
+        options.pointer_bits.or(own_target.filter(|_| !header.has_layout).map(|t| t.pointer_bits));
+    let layout = pointer_bits.map(|bits| format!(" target datalayout = \"{}\" ", data_layout(bits)));
+    let layout = layout.unwrap_or_default();
+    text.splice(header.end..header.end, layout.bytes());
+
+    OwnedModule::from_text(&mut text).map_err(|message| {
+        text.drain(header.end..header.end + layout.len());
+        let mut report = syntax_error(&message.replacen(&layout, "", 1));
+        let inserted = position_of(&text, header.end);
+        if let Some(position) = &mut report.position
+            && position.line == inserted.line
+            && position.column >= inserted.column
+        {
+            position.column = position.column.saturating_sub(layout.len() as u32).max(inserted.column);
+        }
+        let first_line = tokens(&text).next().map(|(start, _)| position_of(&text, start).line);
+        let fails_at_once = report.position.as_ref().map(|position| position.line) == first_line;
+        fails_at_once.then(|| format::identify_text(&text)).flatten().unwrap_or(report)
+    })
+}
+
+/// The statements that LLVM allows only at the start of a module.
+#[derive(Default)]
+struct Header {
+    triple: Option<String>,
+    has_layout: bool,
+    /// The offset just after the last of them.
+    end: usize,
+}
+
+impl Header {
+    fn read(text: &[u8]) -> Self {
+        let mut header = Self::default();
+        let mut tokens = tokens(text);
+        loop {
+            let mut next = || tokens.next().unwrap_or_default();
+            let key = match next().1 {
+                b"target" => next().1,
+                key @ b"source_filename" => key,
+                _ => return header,
+            };
+            let (b"=", (start, string @ [b'"', value @ .., b'"'])) = (next().1, next()) else {
+                return header;
+            };
+            match key {
+                b"triple" => header.triple = Some(String::from_utf8_lossy(value).into_owned()),
+                b"datalayout" => header.has_layout = !value.is_empty(),
+                _ => {}
+            }
+            header.end = start + string.len();
+        }
+    }
+}
+
+fn check_nesting(text: &[u8]) -> Result<(), Diagnostic> {
+    let mut depth = 0_u64;
+    for (start, token) in tokens(text) {
+        match token {
+            b"(" | b"[" | b"{" | b"<" => depth += 1,
+            b")" | b"]" | b"}" | b">" => depth = depth.saturating_sub(1),
+            _ => continue,
+        }
+        if depth > NESTING_LIMIT {
+            let error =
+                LowerError::TooLarge { what: "the nesting of brackets".to_owned(), limit: NESTING_LIMIT };
+            return Err(Diagnostic { position: Some(position_of(text, start)), ..error.into() });
+        }
+    }
+    Ok(())
+}
+
+/// The strings, words and single other characters of `text`, with their offsets and without comments.
+fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let mut end = 0;
+    iter::from_fn(move || {
+        loop {
+            let rest = text[end..].trim_ascii_start();
+            let (length, is_comment) = match rest {
+                [] => return None,
+                [b';', ..] => (rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')), true),
+                [b'/', b'*', body @ ..] => {
+                    (body.windows(2).position(|pair| pair == b"*/").map(|at| at + 4), true)
+                }
+                [b'"', body @ ..] => (body.iter().position(|&byte| byte == b'"').map(|at| at + 2), false),
+                _ => (rest.iter().position(|byte| !is_word(byte)).map(|at| at.max(1)), false),
+            };
+            let start = text.len() - rest.len();
+            end = start + length.unwrap_or(rest.len());
+            if !is_comment {
+                return Some((start, &text[start..end]));
+            }
+        }
+    })
+}
+
+fn position_of(text: &[u8], offset: usize) -> SourcePosition {
+    let lines = text[..offset].split(|&byte| byte == b'\n');
+    let (line, column) = (1..).zip(lines).last().map_or((1, 0), |(number, line)| (number, line.len()));
+    SourcePosition { file: None, line, column: column as u32 + 1 }
+}
+
+/// Takes apart LLVM's `NAME:LINE:COLUMN: error: MESSAGE`, which has the source line below it.
+fn syntax_error(printed: &str) -> Diagnostic {
+    let (place, rest) = printed.split_once(": error: ").unwrap_or(("", printed));
+    let mut lines = rest.lines();
+    let message = lines.next().unwrap_or_default();
+    let numbers =
+        place.strip_prefix(&*BUFFER_NAME.to_string_lossy()).and_then(|place| place.strip_prefix(':'));
+    let position = numbers.and_then(|numbers| numbers.split_once(':')).and_then(|(line, column)| {
+        Some(SourcePosition { file: None, line: line.parse().ok()?, column: column.parse().ok()? })
+    });
+    let instruction = lines.next().filter(|line| !line.trim().is_empty()).map(str::to_owned);
+    Diagnostic { position, instruction, ..Diagnostic::error(message) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error(text: &str) -> Diagnostic {
+        parse(text.into(), &ReadOptions { pointer_bits: Some(64) }).unwrap_err()
+    }
+
+    #[test]
+    fn the_inserted_layout_does_not_show_in_errors() {
+        for (text, line, column) in [
+            ("@g = global i32 x", 1, 17),
+            ("; note\ntarget triple = \"spirv64\" @g = global i32 x", 2, 43),
+            ("target triple = \"spirv64\"\n@g = global i32 x", 2, 17),
+        ] {
+            let report = error(text);
+            assert_eq!(report.position, Some(SourcePosition { file: None, line, column }));
+            assert_eq!(report.instruction.as_deref(), text.lines().last());
+        }
+    }
+
+    #[test]
+    fn brackets_in_strings_and_comments_do_not_nest() {
+        let deep = "[".repeat(2000);
+        assert!(check_nesting(format!("; {deep}\n/* {deep} */ @\"{deep}\"").as_bytes()).is_ok());
+        assert_eq!(error(&deep).position.map(|position| position.column), Some(1025));
+    }
+
+    #[test]
+    fn the_header_ends_at_the_first_other_statement() {
+        let text = "source_filename=\"a;b\"\n; target datalayout = \"e\"\ntarget triple = \"spir\"\n@g";
+        let header = Header::read(text.as_bytes());
+        assert_eq!(
+            (header.triple.as_deref(), header.has_layout, &text[header.end..]),
+            (Some("spir"), false, "\n@g")
+        );
+    }
+}
