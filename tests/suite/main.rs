@@ -1,3 +1,4 @@
 //! The execution tests, one module for each topic.
 
 mod kernels;
+mod prepare;
