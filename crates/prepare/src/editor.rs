@@ -9,8 +9,8 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv_llc_mir::{
-    BlockId, Body, Builder, ClOp, ConstantKind, Flags, FunctionId, InstId, Module, Op, Operand, Site,
-    StorageClass, Table, TypeId, Value,
+    BlockId, Body, Builder, ClOp, Flags, FunctionId, InstId, Module, Op, Operand, Site, StorageClass, Table,
+    TypeId, Value,
 };
 
 use crate::dead_code::count_uses;
@@ -217,17 +217,6 @@ impl<'a> Editor<'a> {
 
     pub(crate) fn is_decorated(&self, inst: InstId) -> bool {
         self.decorated.contains(&inst)
-    }
-
-    /// The opcode and operands of an instruction or of a constant expression.
-    pub(crate) fn derivation(&self, value: Value) -> Option<(Op, &[Operand])> {
-        match self.constant_kind(value) {
-            Some(ConstantKind::Instruction { op: Op::SpecConstantOp, operands, .. }) => {
-                let (op, operands) = operands.split_first()?;
-                Some((Op::from_u32(op.literal()?)?, operands))
-            }
-            _ => self.definition(value),
-        }
     }
 
     /// The value that `phi` takes after each predecessor.

@@ -2,21 +2,14 @@
 
 use smallvec::SmallVec;
 use spirv::Decoration;
-use spirv_llc_mir::{Builder, ConstId, ConstantKind, Op, Operand, Value};
+use spirv_llc_mir::{Builder, ConstId, Op, Operand, Value};
 
 /// How many casts are looked through. Compilers leave two or three.
 const MAX_CASTS: usize = 16;
 
 /// The operation that computes `value` and its operands, whether in the function or as a constant.
 pub(super) fn operation(b: &Builder<'_>, value: Value) -> Option<(Op, SmallVec<[Operand; 4]>)> {
-    match b.constant_kind(value) {
-        Some(ConstantKind::Instruction { op: Op::SpecConstantOp, operands, .. }) => {
-            let (op, operands) = operands.split_first()?;
-            Some((Op::from_u32(op.literal()?)?, operands.into()))
-        }
-        Some(ConstantKind::Instruction { op, operands, .. }) => Some((*op, operands[..].into())),
-        _ => b.definition(value).map(|(op, operands)| (op, operands.into())),
-    }
+    b.derivation(value).map(|(op, operands)| (op, operands.into()))
 }
 
 /// The pointer that `pointer` is a cast of, or `pointer` itself.

@@ -16,8 +16,8 @@ pub use control::Loop;
 pub use memory::Access;
 
 use crate::{
-    BlockId, Body, Decoration, Flags, FunctionId, Id, InstId, Module, Operand, Origin, TypeId, Value,
-    operands,
+    BlockId, Body, ConstantKind, Decoration, Flags, FunctionId, Id, InstId, Module, Operand, Origin, TypeId,
+    Value, operands,
 };
 
 /// Builds or edits one function. It dereferences to the module, for types and constants.
@@ -88,6 +88,19 @@ impl<'m> Builder<'m> {
             Some((self.body[inst].op, self.body.operands(inst)))
         } else {
             None
+        }
+    }
+
+    /// [`definition`](Self::definition), which also sees the instructions at module scope and the
+    /// operation in an `OpSpecConstantOp`.
+    pub fn derivation(&self, value: Value) -> Option<(Op, &[Operand])> {
+        match self.constant_kind(value) {
+            Some(ConstantKind::Instruction { op: Op::SpecConstantOp, operands, .. }) => {
+                let (op, operands) = operands.split_first()?;
+                Some((Op::from_u32(op.literal()?)?, operands))
+            }
+            Some(ConstantKind::Instruction { op, operands, .. }) => Some((*op, operands)),
+            _ => self.definition(value),
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Both methods divide magnitudes, and are exact on any device whose `OpFDiv` is within 2.5 ULP.
 
-use spirv_llc_mir::{Builder, ClOp, FloatKind, Op, Value};
+use spirv_llc_mir::{Builder, ClOp, Flags, FloatKind, Op, Value};
 
 use super::division::Division;
 use crate::editor::Code::Core;
@@ -100,7 +100,8 @@ fn by_reciprocal(b: &mut Builder<'_>, dividend: Value, divisor: Value, bits: u32
     let reciprocal = b.binary(Op::FDiv, numerator, denominator);
     let estimate = |b: &mut Builder<'_>, rest: Value| {
         let amount = to_float(b, rest);
-        let ratio = b.binary(Op::FMul, amount, reciprocal);
+        // No sum follows, so the product need not turn contraction off for the whole kernel.
+        let ratio = b.with_flags(Flags::CONTRACT, |b| b.binary(Op::FMul, amount, reciprocal));
         let quotient = b.convert(Op::ConvertFToU, b.type_of(rest), ratio);
         Outcome { quotient, remainder: reduce(b, rest, quotient, divisor) }
     };

@@ -51,7 +51,11 @@ fn build(e: &mut Editor<'_>, pattern: &Pattern) -> Value {
     let ty = e.type_of(pattern.x);
     let floor = e.variable(ty);
     let fraction = e.math(ClOp::fract, &[pattern.x, floor]);
-    if pattern.zero_agrees { fraction } else { e.binary_const(Op::FAdd, fraction, 0) }
+    if pattern.zero_agrees {
+        return fraction;
+    }
+    // The sum is exact, so it need not turn contraction off for the whole kernel.
+    e.with_flags(Flags::CONTRACT, |b| b.binary_const(Op::FAdd, fraction, 0))
 }
 
 /// Matches the expression inside at most `selects` selects.
