@@ -7,6 +7,7 @@ mod chart;
 mod compile_time;
 mod measure;
 mod page;
+mod rewrites;
 mod run_time;
 mod scaling;
 mod synthetic;
@@ -39,6 +40,7 @@ const PARTS: &[(&str, Part)] = &[
     ("scaling", scaling::report),
     ("large-module", scaling::report_large_module),
     ("run-time", run_time::report),
+    ("rewrites", rewrites::report),
 ];
 
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
