@@ -49,7 +49,7 @@ impl Input {
         if let Some(bits) = options.pointer_bits {
             module.set_data_layout(data_layout(bits));
         } else if let Ok(target) = Target::from_triple(&module.view().triple())
-            && !module.has_layout_for(target.pointer_bits)
+            && !suits(&module.view().data_layout(), target.pointer_bits)
         {
             module.set_data_layout(data_layout(target.pointer_bits));
         }
@@ -96,6 +96,17 @@ fn data_layout(pointer_bits: u32) -> String {
     let pointers = if pointer_bits == 32 { "-p:32:32" } else { "" };
     let vectors = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
     format!("e{pointers}-i64:64-{vectors}-n8:16:32:64-G1")
+}
+
+/// Whether `layout` is stated, is little-endian, and has pointers of this width only.
+fn suits(layout: &str, pointer_bits: u32) -> bool {
+    let parts = || layout.split('-');
+    let mut widths = parts().filter(|part| part.starts_with('p')).map(|part| part.split(':').nth(1));
+    let states_default = parts().any(|part| part.starts_with("p:") || part.starts_with("p0:"));
+    !layout.is_empty()
+        && !parts().any(|part| part == "E")
+        && (states_default || pointer_bits == 64)
+        && widths.all(|width| width.and_then(|width| width.parse().ok()) == Some(pointer_bits))
 }
 
 /// The verifier prints each complaint as a sentence, followed by the IR that it is about.

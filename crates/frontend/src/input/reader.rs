@@ -16,17 +16,11 @@ use inkwell::llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 use inkwell::llvm_sys::ir_reader::LLVMParseIRInContext2;
 use inkwell::llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMModuleRef};
 use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
-use inkwell::llvm_sys::target::{
-    LLVMByteOrder, LLVMByteOrdering, LLVMGetModuleDataLayout, LLVMPointerSizeForAS,
-};
 
 use crate::llvm::{self, bytes, list, take_message};
 
 /// What LLVM's messages call the input.
 pub(super) const BUFFER_NAME: &CStr = c"<input>";
-
-/// The address spaces of OpenCL, from private to generic.
-const ADDRESS_SPACES: u32 = 5;
 
 /// A module, and the context that frees it.
 #[derive(Debug)]
@@ -68,17 +62,6 @@ impl OwnedModule {
 
     pub(super) fn view(&self) -> llvm::Module {
         llvm::Module::new(self.raw)
-    }
-
-    /// Whether the module states a little-endian layout with pointers of this width.
-    pub(super) fn has_layout_for(&self, pointer_bits: u32) -> bool {
-        // SAFETY: the module is alive, and its layout string is never null.
-        unsafe {
-            let layout = LLVMGetModuleDataLayout(self.raw);
-            *LLVMGetDataLayoutStr(self.raw) != 0
-                && LLVMByteOrder(layout) == LLVMByteOrdering::LLVMLittleEndian
-                && (0..ADDRESS_SPACES).all(|space| LLVMPointerSizeForAS(layout, space) * 8 == pointer_bits)
-        }
     }
 
     /// `layout` must be well formed, or LLVM reports a fatal error.

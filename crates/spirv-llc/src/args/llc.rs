@@ -1,0 +1,259 @@
+//! The program's own flags, which are llc's wherever llc has one for the purpose.
+
+use super::flag::Action::{Parse, Path, Switch, Text};
+use super::flag::{Flag, Section, number};
+use super::manual::Document;
+use super::{Command, FileType};
+use crate::OptLevel;
+use crate::pipeline::Stage;
+
+pub(super) const FILES: Section = Section {
+    title: "Output",
+    flags: &[
+        Flag::new(
+            "-o FILE",
+            "Write to FILE; - is standard output",
+            Path(|c, path| c.output = Some(path.into())),
+        ),
+        Flag::new(
+            "-filetype=TYPE",
+            "Write text (the default), a binary module or nothing",
+            Text(set_file_type),
+        )
+        .one_of(&["asm", "obj", "null"]),
+        Flag::new(
+            "--validate",
+            "Run $SPIRV_VAL or spirv-val on the module before writing it",
+            Switch(|c, on| c.validate = on),
+        ),
+        Flag::new("--help", "List the options", Switch(|c, on| c.document = on.then_some(Document::Help))),
+        Flag::new("-h", "The same as --help", Switch(|c, on| c.document = on.then_some(Document::Help))),
+        Flag::new(
+            "--version",
+            "Print the version",
+            Switch(|c, on| c.document = on.then_some(Document::Version)),
+        ),
+        Flag::new(
+            "--generate=KIND",
+            "Print the manual page or a shell's completions",
+            Text(|c, kind| c.document = Document::named(kind)),
+        )
+        .one_of(&["man", "bash", "zsh", "fish"]),
+    ],
+};
+
+pub(super) const TARGET: Section = Section {
+    title: "Target",
+    flags: &[
+        Flag::new(
+            "-mtriple=TRIPLE",
+            "Override the module's triple: spirv32 or spirv64, with v1.0 to v1.6 appended to fix the version",
+            Text(|c, triple| c.options.triple = (!triple.is_empty()).then(|| triple.into())),
+        ),
+        Flag::new(
+            "-march=ARCH",
+            "The same, unless -mtriple is given",
+            Text(|c, arch| _ = c.options.triple.get_or_insert_with(|| arch.into())),
+        ),
+        Flag::new(
+            "--target-env=ENV",
+            "Keep to an OpenCL environment: opencl1.2 to opencl2.2, each also with embedded appended, or opencl3.0",
+            Text(|c, name| c.options.target_env = Some(name.into())),
+        ),
+        Flag::new(
+            "--spirv-ext=LIST",
+            "Enable or disable extensions: +NAME, -NAME, KHR or all, with commas between",
+            Text(|c, list| c.options.extensions.push(list.into())),
+        ),
+        Flag::new(
+            "--avoid-spirv-capabilities=LIST",
+            "Do without these capabilities where another one serves",
+            Text(|c, list| c.options.avoided_capabilities.push(list.into())),
+        ),
+        Flag::new(
+            "--no-image-support",
+            "The device has no images",
+            Switch(|c, on| c.options.no_image_support = on),
+        ),
+    ],
+};
+
+pub(super) const CODE: Section = Section {
+    title: "Code generation",
+    flags: &[
+        Flag::new("-O LEVEL", "0 keeps every instruction; 1 to 3 remove dead code and rewrite (default 2)", Text(set_level))
+            .one_of(&["0", "1", "2", "3"]),
+        Flag::new(
+            "--prepare=LIST",
+            "Select rewrites: +NAME, -NAME, all or none, with commas between",
+            Text(|c, list| c.options.rewrites.push(list.into())),
+        ),
+        Flag::new(
+            "--prepare-phi-threshold=BITS",
+            "Let break-phis split the vector phis that are wider than this",
+            Parse(|c, bits| number(bits).map(|bits| c.options.phi_threshold = Some(bits))),
+        ),
+        Flag::new(
+            "--fp-accuracy=MODE",
+            "Leave float division and square root as accurate as OpenCL demands (the default), or round them correctly",
+            Text(|c, mode| c.options.ieee_accuracy = mode == "ieee"),
+        )
+        .one_of(&["opencl", "ieee"]),
+        Flag::new(
+            "--keep-kernels-only",
+            "Drop the exported functions that no kernel reaches",
+            Switch(|c, on| c.options.keep_kernels_only = on),
+        ),
+        Flag::new("--remarks", "Say what was rewritten, where and why", Switch(|c, on| c.options.remarks = on)),
+        Flag::new(
+            "--print-requirements",
+            "Say what needs each capability, extension and version",
+            Switch(|c, on| c.options.print_requirements = on),
+        ),
+        Flag::new(
+            "--spv-emit-nonsemantic-debug-info",
+            "Describe scopes, types and variables too, and not only lines",
+            Switch(|c, on| c.options.nonsemantic_debug_info = on),
+        ),
+        Flag::new(
+            "--spirv-emit-op-names",
+            "Give every named instruction and block an OpName",
+            Switch(|c, on| c.options.name_all_values = on),
+        ),
+        Flag::new(
+            "--spv-allow-unknown-intrinsics[=PREFIXES]",
+            "Import unknown intrinsics as functions: all, or those with one of these prefixes",
+            Text(allow_unknown_intrinsics),
+        ),
+        Flag::new(
+            "-disable-verify",
+            "Do not verify the input; invalid IR may then give any result",
+            Switch(|c, on| c.options.skip_ir_verifier = on),
+        ),
+        Flag::new(
+            "-verify-machineinstrs",
+            "Verify the machine IR after every stage",
+            Switch(|c, on| c.options.verify_mir = on),
+        ),
+    ],
+};
+
+pub(super) const MESSAGES: Section = Section {
+    title: "Diagnostics",
+    flags: &[
+        Flag::new(
+            "--color",
+            "Use colour even off a terminal; =false turns it off",
+            Switch(|c, on| c.colour = Some(on)),
+        ),
+        Flag::new(
+            "--error-limit=N",
+            "Print at most N errors; 0 prints all (default 20)",
+            Parse(|c, limit| number(limit).map(|limit| c.error_limit = Some(limit))),
+        ),
+        Flag::new("--fatal-warnings", "Fail if there is a warning", Switch(|c, on| c.fatal_warnings = on)),
+        Flag::new("--no-warn", "Print no warnings", Switch(|c, on| c.no_warnings = on)),
+    ],
+};
+
+pub(super) const INSPECTION: Section = Section {
+    title: "Looking inside",
+    flags: &[
+        Flag::new(
+            "-print-after-all",
+            "Print the machine IR after each stage, on standard error",
+            Switch(|c, on| c.print_after = if on { Stage::ALL.into() } else { Vec::new() }),
+        ),
+        Flag::new(
+            "-print-after=STAGE",
+            "The same, for one stage",
+            Text(|c, name| c.print_after.extend(Stage::named(name))),
+        )
+        .one_of(Stage::WITH_MIR),
+        Flag::new(
+            "-stop-after=STAGE",
+            "Write the machine IR after this stage instead of a module",
+            Text(|c, name| c.stop_after = Stage::named(name)),
+        )
+        .one_of(Stage::WITH_MIR),
+        Flag::new(
+            "--spv-dump-deps",
+            "Print the dependencies of types, constants and variables as Graphviz, on standard error",
+            Switch(|c, on| c.dump_dependencies = on),
+        ),
+        Flag::new(
+            "-time-passes",
+            "Print the time of each stage, on standard error",
+            Switch(|c, on| c.time_stages = on),
+        ),
+    ],
+};
+
+/// What build scripts pass to llc, and what either means nothing for SPIR-V or only permits a liberty.
+pub(super) const IGNORED: Section = Section {
+    title: "Accepted from llc and ignored",
+    flags: &[
+        Flag::ignored("-addrsig"),
+        Flag::ignored("-asm-verbose"),
+        Flag::ignored("-code-model=MODEL"),
+        Flag::ignored("-data-sections"),
+        Flag::ignored("-debugger-tune=DEBUGGER"),
+        Flag::ignored("-denormal-fp-math=MODE"),
+        Flag::ignored("-denormal-fp-math-f32=MODE"),
+        Flag::ignored("-disable-simplify-libcalls"),
+        Flag::ignored("-disable-tail-calls"),
+        Flag::ignored("-dwarf-version=N"),
+        Flag::ignored("-emulated-tls"),
+        Flag::ignored("-enable-new-pm"),
+        Flag::ignored("-enable-no-infs-fp-math"),
+        Flag::ignored("-enable-no-nans-fp-math"),
+        Flag::ignored("-enable-no-signed-zeros-fp-math"),
+        Flag::ignored("-enable-no-trapping-fp-math"),
+        Flag::ignored("-enable-unsafe-fp-math"),
+        Flag::ignored("-exception-model=MODEL"),
+        Flag::ignored("-fast-isel"),
+        Flag::ignored("-float-abi=ABI"),
+        Flag::ignored("-fp-contract=MODE"),
+        Flag::ignored("-frame-pointer=KIND"),
+        Flag::ignored("-function-sections"),
+        Flag::ignored("-global-isel"),
+        Flag::ignored("-global-isel-abort=MODE"),
+        Flag::ignored("-I DIRECTORY"),
+        Flag::ignored("-mattr=FEATURES"),
+        Flag::ignored("-mcpu=CPU"),
+        Flag::ignored("-mtune=CPU"),
+        Flag::ignored("-no-integrated-as"),
+        Flag::ignored("-opaque-pointers"),
+        Flag::ignored("-relocation-model=MODEL"),
+        Flag::ignored("-stack-size-section"),
+        Flag::ignored("-strict-dwarf"),
+        Flag::ignored("-tailcallopt"),
+        Flag::ignored("-target-abi=ABI"),
+        Flag::ignored("-thread-model=MODEL"),
+        Flag::ignored("-translator-compatibility-mode"),
+        Flag::ignored("-unique-section-names"),
+        Flag::ignored("-verify-each"),
+        Flag::ignored("-x LANGUAGE").one_of(&["ir"]),
+    ],
+};
+
+fn set_file_type(command: &mut Command, name: &str) {
+    command.file_type = match name {
+        "asm" => FileType::Assembly,
+        "obj" => FileType::Object,
+        _ => FileType::Null,
+    };
+}
+
+fn set_level(command: &mut Command, digit: &str) {
+    command.options.opt_level = match digit {
+        "0" => OptLevel::O0,
+        "1" => OptLevel::O1,
+        "2" => OptLevel::O2,
+        _ => OptLevel::O3,
+    };
+}
+
+pub(super) fn allow_unknown_intrinsics(command: &mut Command, prefixes: &str) {
+    command.options.unknown_intrinsics.extend(prefixes.split(',').map(str::to_owned));
+}

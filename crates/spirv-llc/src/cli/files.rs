@@ -1,0 +1,116 @@
+//! Reads the input, and writes the output whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+use std::process;
+
+use spirv_llc_frontend::INPUT_LIMIT;
+use spirv_llc_mir::Diagnostic;
+
+use crate::Error;
+
+/// How many symbolic links in a row are followed, as in Linux.
+const LINK_LIMIT: usize = 40;
+
+/// Reads the file at `path`, or standard input.
+pub(super) fn read(path: Option<&Path>) -> Result<Vec<u8>, Error> {
+    let contents = path.map_or_else(|| read_all(io::stdin().lock(), 0), read_file);
+    contents.map_err(|error| {
+        let report = match error.kind() {
+            ErrorKind::IsADirectory => Diagnostic::error("the input is a directory")
+                .with_help("name one .ll or .bc file; llvm-link joins several"),
+            _ => Diagnostic::error(format!("cannot read the input: {}", describe(&error))),
+        };
+        Error::new(report, Some(&path.map_or("<stdin>".into(), Path::to_string_lossy)))
+    })
+}
+
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_all(file, size)
+}
+
+fn read_all(source: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
+    let check = |size| match size {
+        0..=INPUT_LIMIT => Ok(()),
+        _ => Err(io::Error::other(format!("it is larger than the limit of {INPUT_LIMIT} bytes"))),
+    };
+    check(expected_size)?;
+    let mut contents = Vec::new();
+    contents.try_reserve_exact(expected_size as usize + 1)?;
+    source.take(INPUT_LIMIT + 1).read_to_end(&mut contents)?;
+    check(contents.len() as u64).map(|()| contents)
+}
+
+/// Writes the file at `path`, or standard output.
+pub(super) fn write(path: Option<&Path>, contents: &[u8]) -> Result<(), Error> {
+    let outcome = match path {
+        Some(path) => write_file(path, contents),
+        // `Stdout` buffers by line, and hides that the descriptor is closed.
+        None => io::stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).write_all(contents)),
+    };
+    outcome.map_err(|error| {
+        let report = Diagnostic::error(format!("cannot write the output: {}", describe(&error)));
+        Error::new(report, Some(&path.map_or("<stdout>".into(), Path::to_string_lossy)))
+    })
+}
+
+fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
+    // Opening it first respects a file that is read-only, which renaming would not.
+    let existing = match File::options().append(true).open(path) {
+        Ok(file) => Some((file.metadata()?, file)),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    match (existing, follow_links(path)) {
+        (Some((metadata, _)), Some(target)) if metadata.is_file() => {
+            replace(&target, contents, Some(metadata.permissions()))
+        }
+        (Some((_, mut stream)), _) => stream.write_all(contents),
+        (None, target) => replace(target.as_deref().unwrap_or(path), contents, None),
+    }
+}
+
+/// The name at the end of the symbolic links from `path`; `None` if they lead to an open descriptor,
+/// as `/dev/stdout` does, whose owner would not see a new file.
+fn follow_links(path: &Path) -> Option<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..LINK_LIMIT {
+        let Ok(target) = fs::read_link(&path) else { break };
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return None;
+        }
+        path = path.with_file_name(target);
+    }
+    Some(path)
+}
+
+/// Writes a file beside `path`, and renames it once it is complete.
+fn replace(path: &Path, contents: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+    let (temporary, mut file) = create_beside(path)?;
+    permissions
+        .map_or(Ok(()), |permissions| file.set_permissions(permissions))
+        .and_then(|()| file.write_all(contents))
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
+    let mut attempt = 0_u64;
+    loop {
+        // Process ids repeat between containers that share a directory.
+        let temporary = path.with_file_name(format!(".spirv-llc-{}-{attempt}.tmp", process::id()));
+        match File::create_new(&temporary) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
+            created => return created.map(|file| (temporary, file)),
+        }
+    }
+}
+
+/// The system's words for `error`, without its number.
+pub(crate) fn describe(error: &io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,169 @@
+//! Turns every way in which the process can die into one diagnostic and status 1.
+//!
+//! LLVM's reader trusts its input. Given damaged bitcode it may crash, overflow the stack, or allocate
+//! or loop without end. A child process would contain that too, but costs as much as a small kernel.
+//!
+//! No output exists before the pipeline has ended, so there is never anything to clean up.
+#![expect(unsafe_code, reason = "signals and resource limits have no safe interface")]
+
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI32, AtomicUsize};
+use std::{io, mem, panic, ptr};
+
+use libc::{STDERR_FILENO, rlim_t};
+use spirv_llc_frontend as frontend;
+
+use crate::diagnostic::{BUG_HELP, panic_message};
+
+const MIB: usize = 1 << 20;
+const SIGNAL_STACK_SIZE: usize = 64 << 10;
+const FATAL_SIGNALS: [c_int; 7] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT, libc::SIGTRAP, libc::SIGVTALRM];
+
+/// `FILE: error: `, made beforehand because a signal handler must not allocate.
+static PREFIX: OnceLock<String> = OnceLock::new();
+/// The descriptor of the real standard error. It is not the usual one during a [`Confinement`].
+static REPORT_FD: AtomicI32 = AtomicI32::new(STDERR_FILENO);
+/// An address near the start of the stack, and how far the stack may grow from there.
+static STACK_START: AtomicUsize = AtomicUsize::new(0);
+static STACK_SIZE: AtomicUsize = AtomicUsize::new(0);
+
+/// Makes a closed pipe and a file size limit into errors of `write`.
+pub(super) fn ignore_write_signals() {
+    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+        // SAFETY: ignoring a signal runs no code.
+        unsafe { libc::signal(signal, libc::SIG_IGN) };
+    }
+}
+
+/// From now on, reports panics, fatal signals and LLVM's fatal errors after `prefix`.
+pub(super) fn install(prefix: String) {
+    STACK_START.store(ptr::from_ref(&prefix).addr(), Relaxed);
+    PREFIX.get_or_init(|| prefix);
+    frontend::on_fatal_error(|reason| die(&["LLVM cannot read the input: ", reason.trim_end()]));
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|location| format!(" at {location}")).unwrap_or_default();
+        die(&["internal error: ", panic_message(panic.payload()), &place, "\n  help: ", BUG_HELP])
+    }));
+
+    let memory = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_SIZE));
+    let stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
+    // SAFETY: the stack is never freed, zero is an empty `sigaction`, and the handler is signal-safe.
+    unsafe {
+        libc::sigaltstack(&stack, ptr::null_mut());
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = on_signal as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        for signal in FATAL_SIGNALS {
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}
+
+/// Ends the process at once, without the destructors of LLVM's globals.
+pub(super) fn exit(success: bool) -> ! {
+    // SAFETY: nothing is buffered, so nothing is lost.
+    unsafe { libc::_exit(c_int::from(!success)) }
+}
+
+/// While this lives, memory and time are limited in proportion to the input, and what LLVM and the C++
+/// runtime print as they die goes nowhere.
+pub(super) struct Confinement {
+    data_limit: rlim_t,
+    stderr: Option<OwnedFd>,
+}
+
+impl Confinement {
+    pub(super) fn new(input_size: usize) -> Self {
+        let stack = frontend::stack_size(input_size) as rlim_t;
+        change_limit(Resource::Stack, |limit| limit.max(stack));
+        STACK_SIZE.store(stack as usize, Relaxed);
+        // Real input takes about 25 bytes for each of its own, and 0.3 s for each MiB.
+        let memory = (512 * MIB).saturating_add(input_size.saturating_mul(256)) as rlim_t;
+        let data_limit = change_limit(Resource::Data, |limit| limit.min(memory));
+        set_timer(3 + input_size.saturating_mul(10) / MIB);
+
+        let stderr = File::options().write(true).open("/dev/null").and_then(|null| {
+            let saved = io::stderr().as_fd().try_clone_to_owned()?;
+            redirect_stderr(&null, saved.as_raw_fd());
+            Ok(saved)
+        });
+        Self { data_limit, stderr: stderr.ok() }
+    }
+}
+
+impl Drop for Confinement {
+    fn drop(&mut self) {
+        set_timer(0);
+        change_limit(Resource::Data, |_| self.data_limit);
+        if let Some(saved) = &self.stderr {
+            redirect_stderr(saved, STDERR_FILENO);
+        }
+    }
+}
+
+fn redirect_stderr(to: &impl AsRawFd, report_fd: c_int) {
+    // SAFETY: both descriptors are open, and nothing owns the one that is replaced.
+    unsafe { libc::dup2(to.as_raw_fd(), STDERR_FILENO) };
+    REPORT_FD.store(report_fd, Relaxed);
+}
+
+enum Resource {
+    Stack,
+    Data,
+}
+
+/// Sets a soft limit, as far as the hard one allows, and returns what it was.
+fn change_limit(resource: Resource, change: impl FnOnce(rlim_t) -> rlim_t) -> rlim_t {
+    let resource = match resource {
+        Resource::Stack => libc::RLIMIT_STACK,
+        Resource::Data => libc::RLIMIT_DATA,
+    };
+    let mut old = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: both calls get a valid `rlimit`. If either fails, the limit stays as it was.
+    unsafe {
+        libc::getrlimit(resource, &mut old);
+        libc::setrlimit(resource, &libc::rlimit { rlim_cur: change(old.rlim_cur).min(old.rlim_max), ..old });
+    }
+    old.rlim_cur
+}
+
+/// Raises `SIGVTALRM` after `seconds` of the process's own work, so a busy machine does not count. 0 cancels.
+fn set_timer(seconds: usize) {
+    let time = |seconds| libc::timeval { tv_sec: seconds as libc::time_t, tv_usec: 0 };
+    let timer = libc::itimerval { it_interval: time(0), it_value: time(seconds) };
+    // SAFETY: `timer` is valid, and the old value is not asked for.
+    unsafe { libc::setitimer(libc::ITIMER_VIRTUAL, &timer, ptr::null_mut()) };
+}
+
+extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
+    let lacks_memory =
+        signal == libc::SIGABRT && io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
+    // SAFETY: the kernel passes a valid `siginfo_t`.
+    let depth = STACK_START.load(Relaxed).wrapping_sub(unsafe { (*info).si_addr() }.addr());
+    let lacks_stack = signal == libc::SIGSEGV && depth < STACK_SIZE.load(Relaxed) + MIB;
+    let is_reading = REPORT_FD.load(Relaxed) != STDERR_FILENO;
+    die(match signal {
+        libc::SIGVTALRM => &["the input is damaged: LLVM's reader passed its time limit"],
+        _ if lacks_stack => &["the input is damaged or nested too deeply: the stack overflowed"],
+        _ if lacks_memory && is_reading => {
+            &["the input is damaged or too large: LLVM's reader ran out of memory"]
+        }
+        _ if lacks_memory => &["out of memory"],
+        _ if is_reading => &["the input is damaged: LLVM's reader crashed"],
+        _ => &["internal error: the compiler crashed\n  help: unless the input is damaged, ", BUG_HELP],
+    })
+}
+
+/// Prints one error and exits, with only the calls that a signal handler may make.
+fn die(message: &[&str]) -> ! {
+    for part in PREFIX.get().map(String::as_str).iter().chain(message).chain(&["\n"]) {
+        // SAFETY: `part` is valid for its length.
+        unsafe { libc::write(REPORT_FD.load(Relaxed), part.as_ptr().cast(), part.len()) };
+    }
+    exit(false)
+}

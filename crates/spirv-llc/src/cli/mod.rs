@@ -1,0 +1,80 @@
+//! The program: files, the terminal and the process, around the pipeline.
+
+mod files;
+mod guard;
+mod report;
+mod trace;
+mod validate;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use spirv_llc_emit as emit;
+use spirv_llc_mir as mir;
+
+pub(crate) use self::files::{describe, read_file};
+use self::report::Reporter;
+use self::trace::Trace;
+use crate::args::{Command, FileType};
+use crate::output::to_bytes;
+use crate::pipeline::Pipeline;
+use crate::{Diagnostic, Error};
+
+/// Runs the `spirv-llc` program with `args`, its own name first, and ends the process.
+///
+/// This takes over the process's signal handlers, panic hook and resource limits. It is for a program
+/// that stands in for `spirv-llc`; anything else should call [`compile`](crate::compile).
+pub fn run_command_line(args: impl IntoIterator<Item = OsString>) -> ! {
+    guard::ignore_write_signals();
+    let (reporter, outcome) = match Command::parse(args) {
+        Ok(command) => {
+            let reporter = Reporter::new(&command);
+            guard::install(reporter.error_prefix(command.options.subject()));
+            (reporter, run(&command, reporter))
+        }
+        Err(error) => (Reporter::new(&Command::default()), Err(error)),
+    };
+    if let Err(error) = &outcome {
+        reporter.print(error.diagnostics());
+    }
+    guard::exit(outcome.is_ok())
+}
+
+fn run(command: &Command, reporter: Reporter) -> Result<(), Error> {
+    if let Some(document) = command.document {
+        return files::write(None, document.display(command.dialect).to_string().as_bytes());
+    }
+    let warnings = command.warnings.iter().map(|warning| Diagnostic::new(warning.clone(), None));
+    reporter.advise(warnings.collect())?;
+
+    let mut trace = Trace::new(command);
+    let pipeline = Pipeline::new(&command.options, &mut trace)?;
+    let output = command.output();
+    let is_binary = command.file_type == FileType::Object && command.stop_after.is_none();
+    if is_binary && output.is_none() && io::stdout().is_terminal() {
+        let report = mir::Diagnostic::error("a binary module is not written to a terminal");
+        return Err(Error::new(report.with_help("name a file with -o, or pass -filetype=asm"), None));
+    }
+
+    let input = files::read(command.input())?;
+    let ((contents, to_validate), diagnostics) = match command.stop_after {
+        Some(stage) => pipeline.machine_ir(input, stage).map(|(text, notes)| ((text.into(), None), notes)),
+        None => pipeline.compile(input, |module, analysis| {
+            let binary = || to_bytes(&emit::binary(module, analysis));
+            let contents = match command.file_type {
+                FileType::Assembly => emit::text(module, analysis).into_bytes(),
+                FileType::Object | FileType::Null => binary(),
+            };
+            (contents, command.validate.then(binary))
+        }),
+    }?;
+    reporter.advise(diagnostics)?;
+    if let Some(binary) = to_validate {
+        validate::run(&binary, &command.options)?;
+    }
+    if command.file_type != FileType::Null {
+        files::write(output.as_deref(), &contents)?;
+    }
+    trace.finish();
+    Ok(())
+}

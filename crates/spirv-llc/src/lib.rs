@@ -1,0 +1,75 @@
+//! Compiles LLVM IR to SPIR-V for OpenCL devices: bytes in, words or text out.
+//!
+//! ```
+//! use spirv_llc::{OptLevel, Options};
+//!
+//! let ir = "define spir_kernel void @clear(ptr addrspace(1) %p) {
+//!             store i32 0, ptr addrspace(1) %p
+//!             ret void
+//!           }";
+//! let options = Options::new().triple("spirv64v1.2").opt_level(OptLevel::O2);
+//! let binary = spirv_llc::compile(ir.as_bytes(), &options)?;
+//! assert_eq!(binary.words()[..2], [0x0723_0203, 0x0001_0200]);
+//! # Ok::<(), spirv_llc::Error>(())
+//! ```
+//!
+//! # Invariants
+//!
+//! - A call gives a valid module or an [`Error`]. It does not print, exit or unwind.
+//! - Calls share no state, so any number of threads may compile at once.
+//! - The same input and options give the same output, here and on the command line.
+//! - No type of LLVM or of a stage's crate is part of this interface.
+//!
+//! LLVM's bitcode reader trusts its input: *corrupt bitcode* can crash the calling process or take
+//! its memory. Give bitcode of unknown origin to the `spirv-llc` program, which guards against both.
+//!
+//! # Features
+//!
+//! `rspirv` adds `Binary::to_rspirv`.
+
+mod args;
+mod cli;
+mod diagnostic;
+mod options;
+mod output;
+mod pipeline;
+mod worker;
+
+pub use cli::run_command_line;
+pub use diagnostic::{Diagnostic, Error, Severity};
+pub use options::{OptLevel, Options};
+pub use output::{Assembly, Binary};
+
+/// Compiles LLVM IR, as text or bitcode, to a SPIR-V module.
+///
+/// # Errors
+///
+/// If an option is wrong, the input is not valid IR, or the target cannot express it.
+///
+/// ```
+/// let options = spirv_llc::Options::new().triple("spirv64").input_name("k.ll");
+/// let error = spirv_llc::compile(b"define void @f() {\n  ret i32 0\n}", &options).unwrap_err();
+/// let first = &error.diagnostics()[0];
+/// assert_eq!((first.file(), first.line()), (Some("k.ll"), Some(2)));
+/// ```
+pub fn compile(input: &[u8], options: &Options) -> Result<Binary, Error> {
+    let (words, diagnostics) = worker::compile(input, options, spirv_llc_emit::binary)?;
+    Ok(Binary { words, diagnostics })
+}
+
+/// Compiles LLVM IR, as text or bitcode, to SPIR-V assembly in the form that llc prints.
+///
+/// # Errors
+///
+/// As for [`compile`].
+///
+/// ```
+/// let options = spirv_llc::Options::new().triple("spirv32");
+/// let assembly = spirv_llc::compile_to_text(b"define void @f() { ret void }", &options)?;
+/// assert!(assembly.text().contains("OpMemoryModel Physical32 OpenCL"));
+/// # Ok::<(), spirv_llc::Error>(())
+/// ```
+pub fn compile_to_text(input: &[u8], options: &Options) -> Result<Assembly, Error> {
+    let (text, diagnostics) = worker::compile(input, options, spirv_llc_emit::text)?;
+    Ok(Assembly { text, diagnostics })
+}

@@ -1,0 +1,88 @@
+//! What to compile for, and how.
+
+use spirv_llc_target::Version;
+
+/// How much the module is rewritten. Every level above [`O0`](Self::O0) is the same today.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// Keep every instruction, in order.
+    O0,
+    /// `-O1`.
+    O1,
+    /// Remove dead code, and run the rewrites that slow no kernel.
+    #[default]
+    O2,
+    /// `-O3`.
+    O3,
+}
+
+/// The settings of a compilation. The defaults are the program's.
+///
+/// The common settings have methods, and [`from_args`](Self::from_args) reaches all of them.
+/// A wrong value is an error of the compilation that uses it.
+///
+/// ```
+/// let options = spirv_llc::Options::new().target_env("opencl2.2").extensions("+SPV_KHR_linkonce_odr");
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) input_name: Option<String>,
+    pub(crate) triple: Option<String>,
+    pub(crate) max_version: Option<Version>,
+    pub(crate) target_env: Option<String>,
+    pub(crate) extensions: Vec<String>,
+    pub(crate) avoided_capabilities: Vec<String>,
+    pub(crate) no_image_support: bool,
+    pub(crate) opt_level: OptLevel,
+    pub(crate) rewrites: Vec<String>,
+    pub(crate) phi_threshold: Option<u32>,
+    pub(crate) ieee_accuracy: bool,
+    pub(crate) keep_kernels_only: bool,
+    pub(crate) remarks: bool,
+    pub(crate) print_requirements: bool,
+    pub(crate) nonsemantic_debug_info: bool,
+    pub(crate) name_all_values: bool,
+    /// The prefixes of the unknown intrinsics that become imports. The empty prefix admits all.
+    pub(crate) unknown_intrinsics: Vec<String>,
+    pub(crate) skip_ir_verifier: bool,
+    pub(crate) verify_mir: bool,
+}
+
+impl Options {
+    /// The module's own triple, `-O2` and no extensions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles for `triple` whatever the module says, as `-mtriple` does.
+    pub fn triple(self, triple: impl Into<String>) -> Self {
+        Self { triple: Some(triple.into()), ..self }
+    }
+
+    /// Keeps to what an OpenCL environment offers, as `--target-env` does.
+    pub fn target_env(self, name: impl Into<String>) -> Self {
+        Self { target_env: Some(name.into()), ..self }
+    }
+
+    /// Enables or disables extensions, as `--spirv-ext` does: `+A,-B`, `KHR` or `all`. Calls add up.
+    pub fn extensions(mut self, list: impl Into<String>) -> Self {
+        self.extensions.push(list.into());
+        self
+    }
+
+    /// Sets the optimisation level.
+    pub fn opt_level(self, opt_level: OptLevel) -> Self {
+        Self { opt_level, ..self }
+    }
+
+    /// Sets what diagnostics call the input, which is `<input>` otherwise.
+    pub fn input_name(self, name: impl Into<String>) -> Self {
+        Self { input_name: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn subject(&self) -> &str {
+        self.input_name.as_deref().unwrap_or("<input>")
+    }
+}

@@ -1,0 +1,67 @@
+//! What a successful compilation returns.
+
+use crate::Diagnostic;
+
+/// A SPIR-V module in its binary form.
+#[derive(Clone, Debug)]
+pub struct Binary {
+    pub(crate) words: Vec<u32>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Binary {
+    /// The words of the module, header first.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The module as a `.spv` file holds it and `clCreateProgramWithIL` takes it.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        to_bytes(&self.words)
+    }
+
+    /// The warnings, and the remarks if the options ask for them.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The module in rspirv's data representation.
+    ///
+    /// # Errors
+    ///
+    /// If the module uses an instruction or operand that rspirv does not know.
+    ///
+    /// ```
+    /// let options = spirv_llc::Options::new().triple("spirv64");
+    /// let binary = spirv_llc::compile(b"define spir_kernel void @k() { ret void }", &options)?;
+    /// assert_eq!(binary.to_rspirv()?.entry_points.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "rspirv")]
+    pub fn to_rspirv(&self) -> Result<rspirv::dr::Module, rspirv::binary::ParseState> {
+        rspirv::dr::load_words(&self.words)
+    }
+}
+
+/// A SPIR-V module as text that `spirv-as` accepts.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub(crate) text: String,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Assembly {
+    /// The instructions, one to a line.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The warnings, and the remarks if the options ask for them.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+pub(crate) fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}

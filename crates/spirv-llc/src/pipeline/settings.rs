@@ -1,0 +1,83 @@
+//! From the caller's options to those of each stage.
+
+use spirv_llc_frontend::ReadOptions;
+use spirv_llc_mir::{Diagnostic, Severity};
+use spirv_llc_prepare::{self as prepare, FpAccuracy};
+use spirv_llc_target::{Target, TargetError, Version};
+
+use crate::Options;
+
+/// The options of each stage, but for the target, which may depend on the input.
+pub(super) struct Settings {
+    pub(super) read: ReadOptions,
+    pub(super) prepare: prepare::Options,
+}
+
+impl Settings {
+    pub(super) fn new(options: &Options) -> Result<Self, Diagnostic> {
+        // Any triple serves to find what is wrong with the other options.
+        let target = configure(options, options.triple.as_deref().unwrap_or("spirv64"))?;
+        Ok(Self {
+            read: ReadOptions { pointer_bits: options.triple.is_some().then_some(target.pointer_bits) },
+            prepare: prepare_options(options)?,
+        })
+    }
+}
+
+fn prepare_options(options: &Options) -> Result<prepare::Options, Diagnostic> {
+    let defaults = prepare::Options::default();
+    let mut settings = prepare::Options {
+        level: options.opt_level as u8,
+        phi_threshold: options.phi_threshold.unwrap_or(defaults.phi_threshold),
+        fp_accuracy: if options.ieee_accuracy { FpAccuracy::Ieee } else { FpAccuracy::OpenCl },
+        keep_kernels_only: options.keep_kernels_only,
+        ..defaults
+    };
+    for list in &options.rewrites {
+        settings.selection.apply(list).map_err(|error| Diagnostic::error(error.to_string()))?;
+    }
+    Ok(settings)
+}
+
+/// The target for a module that names `own_triple`.
+pub(super) fn target(
+    options: &Options,
+    own_triple: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Target, Diagnostic> {
+    match (&options.triple, Target::from_triple(own_triple)) {
+        (None, _) if own_triple.is_empty() => Err(Diagnostic::error("the module has no target triple")
+            .with_help("pass -mtriple=spirv64 or -mtriple=spirv32")),
+        (None, _) => configure(options, own_triple),
+        (Some(triple), Err(TargetError::ForeignTriple(_) | TargetError::VulkanTriple(_)))
+            if !own_triple.is_empty() =>
+        {
+            let report = Diagnostic::error(format!(
+                "the module is for '{own_triple}', but is compiled for '{triple}'"
+            ))
+            .with_help("address spaces and layouts may differ; compile the source for SPIR-V if you can");
+            warnings.push(Diagnostic { severity: Severity::Warning, ..report });
+            configure(options, triple)
+        }
+        (Some(triple), _) => configure(options, triple),
+    }
+}
+
+fn configure(options: &Options, triple: &str) -> Result<Target, Diagnostic> {
+    let configured = Target::from_triple(triple).and_then(|mut target| {
+        if let Some(name) = &options.target_env {
+            target.set_environment(name)?;
+        }
+        // The last version is no limit, so the module can stay at the default unless it needs more.
+        if let Some(highest) = options.max_version.filter(|&highest| highest < Version::V1_6) {
+            target.fixed_version = Some(target.fixed_version.map_or(highest, |fixed| fixed.min(highest)));
+        }
+        if options.no_image_support {
+            target.disable_images();
+        }
+        options.extensions.iter().try_for_each(|list| target.set_extensions(list))?;
+        options.avoided_capabilities.iter().try_for_each(|list| target.avoid_capabilities(list))?;
+        Ok(target)
+    });
+    configured.map_err(|error| Diagnostic::error(error.to_string()).with_help(error.help()))
+}

@@ -1,0 +1,63 @@
+//! Runs a library call on a thread of its own, so that bad input cannot take the caller with it.
+//!
+//! The thread has a stack to fit the input, whatever the caller's is. A panic ends only that thread,
+//! and so does a fatal error of LLVM, which would otherwise end the process.
+
+use std::cell::Cell;
+use std::sync::Once;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use spirv_llc_analysis::Analysis;
+use spirv_llc_frontend as frontend;
+use spirv_llc_mir as mir;
+
+use crate::diagnostic::{internal_error, panic_message};
+use crate::pipeline::Pipeline;
+use crate::{Diagnostic, Error, Options};
+
+thread_local! {
+    /// Where this thread reports a fatal error of LLVM. Dropping it says that there was none.
+    static FATAL_ERROR: Cell<Option<Sender<String>>> = const { Cell::new(None) };
+}
+
+/// Compiles `input` to what `emit` makes, and returns that with the warnings and remarks.
+pub(crate) fn compile<T: Send + 'static>(
+    input: &[u8],
+    options: &Options,
+    emit: fn(&mir::Module, &Analysis) -> T,
+) -> Result<(T, Vec<Diagnostic>), Error> {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| frontend::on_fatal_error(abandon_thread));
+
+    let fail = |report| Error::new(report, Some(options.subject()));
+    let (sender, fatal_error) = mpsc::channel();
+    // An abandoned thread outlives this call, so it cannot borrow.
+    let (bytes, options) = (input.to_vec(), options.clone());
+    let worker = thread::Builder::new()
+        .name("spirv-llc".to_owned())
+        .stack_size(frontend::stack_size(input.len()))
+        .spawn(move || {
+            FATAL_ERROR.set(Some(sender));
+            Pipeline::new(&options, ())?.compile(bytes, emit)
+        })
+        .map_err(|error| fail(mir::Diagnostic::error(format!("cannot start a thread: {error}"))))?;
+
+    if let Ok(reason) = fatal_error.recv() {
+        return Err(fail(mir::Diagnostic::error(format!("LLVM cannot read the input: {reason}"))));
+    }
+    worker.join().unwrap_or_else(|panic| Err(fail(internal_error(panic_message(&*panic)))))
+}
+
+/// LLVM exits if its handler returns, and its frames cannot be unwound, so a worker stops here for good.
+fn abandon_thread(reason: &str) {
+    let Some(caller) = FATAL_ERROR.take() else {
+        // The host uses the same LLVM on a thread of its own: do as LLVM does without a handler.
+        return eprintln!("LLVM ERROR: {reason}");
+    };
+    if caller.send(reason.to_owned()).is_ok() {
+        loop {
+            thread::park();
+        }
+    }
+}
