@@ -18,6 +18,8 @@
 
 mod compile;
 mod error;
+pub mod fuzz;
+mod generate;
 mod host;
 mod launch;
 mod process;

@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod example;
+mod fuzz;
 mod grammar;
 mod lit;
 mod setup;
@@ -49,6 +50,12 @@ const TASKS: &[Task] = &[
         arguments: "[PATH | LIT-OPTION]...",
         summary: "Run the lit tests against a debug build",
         run: lit::run,
+    },
+    Task {
+        name: "fuzz",
+        arguments: "[ir | csmith | stress]... [--first SEED] [--count N] [--validate-only] [--no-reduce]",
+        summary: "Compare random programs with the host, and shrink those that fail into target/fuzz",
+        run: fuzz::run,
     },
     Task {
         name: "grammar",

@@ -1,5 +1,7 @@
 //! The reference: the same IR, compiled for the host by LLVM.
 
+mod packed;
+
 use std::fs;
 use std::process::Command;
 use std::time::Duration;
@@ -8,7 +10,7 @@ use crate::process::run_within;
 use crate::{Argument, Error, Launch, Outcome, Result, llvm_tool, opt, run};
 
 /// A kernel that takes longer than this on the host is taken not to end.
-const TIME_LIMIT: Duration = Duration::from_secs(5);
+const TIME_LIMIT: Duration = Duration::from_secs(3);
 
 /// Runs a kernel of `ir` natively, as one work-item. It may take up to eight buffers, and may call
 /// the C library but no OpenCL builtin.
@@ -26,7 +28,7 @@ pub fn run_on_host(ir: &str, launch: &Launch) -> Result<Outcome> {
     }
 
     let (main, program) = (scratch.path().join("main.c"), scratch.path().join("host-kernel"));
-    fs::write(&main, include_str!("host.c"))?;
+    fs::write(&main, include_str!("main.c"))?;
     let mut clang = llvm_tool("clang")?;
     clang.args(["-O0", "-w", "-ffp-contract=off", &format!("-DKERNEL={}", launch.kernel)]);
     clang.arg(main).args(["-x", "ir", "-", "-lm", "-latomic", "-o"]).arg(&program);
@@ -37,14 +39,13 @@ pub fn run_on_host(ir: &str, launch: &Launch) -> Result<Outcome> {
     Ok(Outcome { memory, printed, ..Outcome::default() })
 }
 
-/// Strips what only a SPIR-V target understands. `opt` first spells out the alignments that the
-/// text leaves to the target.
+/// Strips what only a SPIR-V target understands, and spells out what the host gets wrong.
 fn for_host(ir: &str) -> Result<String> {
-    let ir = opt(ir, &["-mtriple=spirv64-unknown-unknown"])?;
-    let lines = ir.lines().filter(|line| !line.starts_with("target "));
-    Ok(lines
-        .map(|line| without_scope(line).replace("spir_kernel ", "").replace("spir_func ", "") + "\n")
-        .collect())
+    // Besides one spelling for everything, `opt` gives the alignments that the text leaves to the target.
+    let ir =
+        opt(ir, &["-mtriple=spirv64-unknown-unknown"])?.replace("spir_kernel ", "").replace("spir_func ", "");
+    let lines: Vec<_> = ir.lines().filter(|line| !line.starts_with("target ")).map(without_scope).collect();
+    opt(&packed::spell_out(&lines.join("\n")), &["-passes=always-inline,function(scalarizer)"])
 }
 
 fn without_scope(line: &str) -> String {

@@ -1,0 +1,116 @@
+//! Where cases come from. A seed decides the program and every flag.
+
+use std::process::Command;
+
+use fastrand::Rng;
+
+use super::Case;
+use crate::generate::Kernel;
+use crate::{Launch, Result, Runtime, c_to_ir, llvm_tool, opencl_to_ir, opt, run};
+
+/// A kind of random program.
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    /// Well-defined IR from this package's generator.
+    Generated,
+    /// Csmith's programs, as OpenCL C 2.0 or as plain C.
+    Csmith,
+    /// The modules of `llvm-stress`, which are not defined well enough to run.
+    Stress,
+}
+
+impl Source {
+    /// Each source with its name on the command line.
+    pub const NAMED: [(&str, Self); 3] =
+        [("ir", Self::Generated), ("csmith", Self::Csmith), ("stress", Self::Stress)];
+
+    /// The case with the number `seed`.
+    pub fn case(self, seed: u64) -> Result<Case> {
+        let mut rng = Rng::with_seed(!seed);
+        let mut case = match self {
+            Self::Generated => generated(seed, &mut rng)?,
+            Self::Csmith => csmith(seed)?,
+            Self::Stress => stress(seed, &mut rng)?,
+        };
+        // PoCL reads no later version than 1.4, and no runtime here has 32-bit pointers.
+        let (bits, minor) =
+            if case.launch.is_some() { (64, rng.u8(..=4)) } else { (32 << rng.u8(..2), rng.u8(..=6)) };
+        case.flags =
+            vec![format!("-mtriple=spirv{bits}v1.{minor}-unknown-unknown"), format!("-O{}", 2 * rng.u8(..2))];
+        if rng.u8(..4) == 0 {
+            case.flags.push("--prepare=all".into());
+        }
+        Ok(case)
+    }
+}
+
+fn generated(seed: u64, rng: &mut Rng) -> Result<Case> {
+    let kernel = Kernel::new(seed, Runtime::intel()?.is_some());
+    let ir = if rng.u8(..4) == 0 { opt(&kernel.ir, &["-O3"])? } else { kernel.ir.clone() };
+    Ok(Case { ir, flags: Vec::new(), launch: Some(kernel.launch.clone()), kernel: Some(kernel) })
+}
+
+/// Calls the function of `csmith.h` from a kernel, which plain C cannot declare.
+const CSMITH_KERNEL: &str = "
+define spir_kernel void @test(ptr addrspace(1) %out) {
+  %sum = call spir_func i64 @checksum()
+  store i64 %sum, ptr addrspace(1) %out
+  ret void
+}
+";
+
+fn csmith(seed: u64) -> Result<Case> {
+    let (level, plain_c) = (format!("-O{}", seed % 4), seed % 5 == 4);
+    // Csmith leaves a file behind.
+    let scratch = tempfile::tempdir()?;
+    let mut csmith = Command::new(spirv_llc_toolchain::csmith()?);
+    csmith.current_dir(&scratch).args([
+        "--seed",
+        &seed.to_string(),
+        "--no-argc",
+        "--concise",
+        "--max-funcs",
+        "6",
+    ]);
+    let program = run(csmith.args((!plain_c).then_some("--no-bitfields")), &[])?.text();
+    // In OpenCL C, `long long` has 128 bits.
+    let source = generic_addresses(&program)
+        .replace("LL", "L")
+        .replace("#include \"csmith.h\"", include_str!("csmith.h"));
+
+    let headers = format!("-I{}", spirv_llc_toolchain::csmith_headers()?.display());
+    let flags = [&level, &headers, "-w", "-Wno-incompatible-pointer-types"];
+    let ir = if plain_c {
+        c_to_ir(&source, &flags)?
+    } else {
+        opencl_to_ir(&source, &[&flags[..], &["-cl-std=CL2.0", "-cl-no-stdinc"]].concat())?
+    };
+    let launch = Launch::new("test", &[1]).zeroed::<u64>(1);
+    Ok(Case { ir: ir + CSMITH_KERNEL, flags: Vec::new(), launch: Some(launch), kernel: None })
+}
+
+/// OpenCL C cannot compare pointers into different address spaces, so `&x` becomes `ADDRESS(x)`.
+fn generic_addresses(program: &str) -> String {
+    let mut pieces = program.split('&');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let mut brackets = 0;
+        let past_operand = |c: char| {
+            brackets += i32::from(c == '[') - i32::from(c == ']');
+            brackets == 0 && !c.is_ascii_alphanumeric() && !"_.]".contains(c)
+        };
+        match piece.find(past_operand) {
+            Some(end @ 1..) => text + &format!("ADDRESS({}){}", &piece[..end], &piece[end..]),
+            _ => text + "&" + piece,
+        }
+    })
+}
+
+fn stress(seed: u64, rng: &mut Rng) -> Result<Case> {
+    let mut stress = llvm_tool("llvm-stress")?;
+    stress.args([format!("-seed={seed}"), format!("-size={}", rng.u32(50..400))]);
+    if rng.bool() {
+        stress.arg(format!("-types=half,i{},i{}", rng.u32(2..64), rng.u32(65..300)));
+    }
+    Ok(Case { ir: run(&mut stress, &[])?.text(), flags: Vec::new(), launch: None, kernel: None })
+}
