@@ -1,4 +1,8 @@
 //! The execution tests, one module for each topic.
 
 mod kernels;
+mod math;
+mod operands;
 mod prepare;
+mod producers;
+mod random;

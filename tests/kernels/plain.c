@@ -1,0 +1,69 @@
+// Plain C as a host programmer writes it: tables of pointers, bit-fields, __int128, overflow checks.
+typedef unsigned long u64;
+
+static const char *const words[] = {"zero", "one", "two", "three"};
+
+struct node {
+  const struct node *next;
+  const char *const *word;
+  int weight;
+};
+static const struct node ring[3] = {{&ring[2], &words[3], 5}, {&ring[0], &words[1], -7}, {&ring[1], words, 11}};
+
+struct __attribute__((packed)) header {
+  unsigned kind : 3;
+  signed delta : 17;
+  u64 length : 41;
+  short tail[3];
+};
+
+static u64 calls;
+
+static u64 hash(const char *text) {
+  u64 sum = ++calls;
+  while (*text)
+    sum = sum * 31 + *text++;
+  return sum;
+}
+
+__attribute__((noinline)) static struct header advance(struct header header, u64 step) {
+  header.kind += step;
+  header.delta -= step >> 50;
+  header.length *= step | 1;
+  header.tail[step % 3] = header.delta;
+  return header;
+}
+
+static void sort(u64 *first, u64 *last) {
+  for (u64 *next = first + 1; next < last; next++) {
+    u64 value = *next, *place = next;
+    while (place != first && place[-1] > value)
+      place--;
+    __builtin_memmove(place + 1, place, (next - place) * sizeof value);
+    *place = value;
+  }
+}
+
+void compute(u64 *out, const u64 *in) {
+  const struct node *node = &ring[in[0] % 3];
+  struct header header = {1, -2, 3, {4, 5, 6}};
+  for (int i = 0; i < 16; i++, node = node->next) {
+    header = advance(header, in[i]);
+    out[0] += hash(*node->word) * node->weight + header.kind + header.delta + header.length + header.tail[1];
+  }
+
+  unsigned __int128 product = (unsigned __int128)in[1] * in[2];
+  out[1] = product % (in[3] | 1);
+  out[2] = (__int128)product / -(__int128)(in[4] >> 9 | 1) >> 13;
+  long wrapped;
+  out[3] = __builtin_mul_overflow((long)in[5] >> 30, in[6] >> 31, &wrapped) + 2 * wrapped;
+
+  // An optimiser turns this into a closed form in 65 bits.
+  for (u64 i = 0; i < in[7] % 1000; i++)
+    out[4] += i * i;
+
+  u64 sorted[8];
+  __builtin_memcpy(sorted, in + 8, sizeof sorted);
+  sort(sorted, sorted + 8);
+  __builtin_memcpy(out + 8, sorted, sizeof sorted);
+}

@@ -1,0 +1,89 @@
+//! The three remainders, and the math intrinsics whose results are only close.
+
+use spirv_llc_tests::{Launch, Program, Result, Runtime, compile};
+
+/// For each runtime, what each of `instructions` makes of each pair of floats `%x` and `%y`.
+fn evaluate(instructions: &[String], operands: &[[f32; 2]]) -> Result<Vec<(Runtime, Vec<f32>)>> {
+    let count = instructions.len();
+    let step = |(i, instruction)| {
+        format!(
+            "  %r{i} = {instruction}
+  %at{i} = getelementptr [{count} x float], ptr addrspace(1) %out, i64 %row, i64 {i}
+  store float %r{i}, ptr addrspace(1) %at{i}\n"
+        )
+    };
+    let ir = format!(
+        "declare spir_func i64 @_Z13get_global_idj(i32)
+declare spir_func float @_Z4fmodff(float, float)
+declare spir_func float @_Z12__spirv_FModff(float, float)
+define spir_kernel void @test(ptr addrspace(1) %out, ptr addrspace(1) %in) {{
+  %row = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %at = getelementptr <2 x float>, ptr addrspace(1) %in, i64 %row
+  %pair = load <2 x float>, ptr addrspace(1) %at
+  %x = extractelement <2 x float> %pair, i32 0
+  %y = extractelement <2 x float> %pair, i32 1
+{}  ret void
+}}",
+        instructions.iter().enumerate().map(step).collect::<String>()
+    );
+    let program = Program::Spirv(compile(ir, &["-mtriple=spirv64-unknown-unknown"])?);
+    let launch =
+        Launch::new("test", &[operands.len()]).zeroed::<f32>(count * operands.len()).buffer(operands);
+    let run = |runtime: Runtime| runtime.run(&program, &launch).map(|outcome| (runtime, outcome.read(0)));
+    Runtime::all()?.into_iter().map(run).collect()
+}
+
+#[test]
+fn only_op_fmod_takes_the_sign_of_the_divisor() -> Result {
+    let instructions = [
+        "frem float %x, %y",
+        "call spir_func float @_Z4fmodff(float %x, float %y)",
+        "call spir_func float @_Z12__spirv_FModff(float %x, float %y)",
+    ];
+    let operands = [[5.5, 2.0], [-5.5, 2.0], [5.5, -2.0], [-5.5, -2.0]];
+    let expected = [[1.5, 1.5, 1.5], [-1.5, -1.5, 0.5], [1.5, 1.5, -0.5], [-1.5, -1.5, -1.5]];
+    for (runtime, results) in evaluate(&instructions.map(String::from), &operands)? {
+        assert_eq!(results, expected.as_flattened(), "on {runtime}");
+    }
+    Ok(())
+}
+
+#[test]
+fn inexact_intrinsics_are_close() -> Result {
+    type Meaning = fn(f32, f32) -> f32;
+    const INTRINSICS: &[(&str, Meaning)] = &[
+        ("sin(float %x)", |x, _| x.sin()),
+        ("cos(float %x)", |x, _| x.cos()),
+        ("tan(float %x)", |x, _| x.tan()),
+        ("asin(float %x)", |x, _| x.asin()),
+        ("acos(float %x)", |x, _| x.acos()),
+        ("atan(float %y)", |_, y| y.atan()),
+        ("atan2(float %x, float %y)", f32::atan2),
+        ("sinh(float %y)", |_, y| y.sinh()),
+        ("cosh(float %y)", |_, y| y.cosh()),
+        ("tanh(float %y)", |_, y| y.tanh()),
+        ("exp(float %y)", |_, y| y.exp()),
+        ("exp2(float %y)", |_, y| y.exp2()),
+        ("exp10(float %y)", |_, y| 10f32.powf(y)),
+        ("log(float %x)", |x, _| x.ln()),
+        ("log2(float %x)", |x, _| x.log2()),
+        ("log10(float %x)", |x, _| x.log10()),
+        ("pow(float %x, float %y)", f32::powf),
+        ("powi(float %y, i16 -3)", |_, y| y.powi(-3)),
+        ("fmuladd(float %x, float %y, float %y)", |x, y| x * y + y),
+    ];
+    let instructions: Vec<_> =
+        INTRINSICS.iter().map(|(call, _)| format!("call float @llvm.{call}")).collect();
+    let operands = [[0.3, -2.5], [0.9, 1.25]];
+    for (runtime, results) in evaluate(&instructions, &operands)? {
+        for (row, [x, y]) in results.chunks(INTRINSICS.len()).zip(operands) {
+            for (found, (call, meaning)) in row.iter().zip(INTRINSICS) {
+                assert!(
+                    (found / meaning(x, y) - 1.0).abs() < 1e-5,
+                    "{call} on {runtime} gives {found} for {x}, {y}"
+                );
+            }
+        }
+    }
+    Ok(())
+}

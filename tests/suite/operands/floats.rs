@@ -1,0 +1,154 @@
+//! Conversions, classes and extrema of floats, and `bfloat` by way of `float`.
+
+use std::num::FpCategory;
+
+use spirv_llc_tests::Result;
+
+use super::integers::{edges, signed};
+use super::{Table, mask, pairs, run};
+
+/// A format, with the exact value of an encoding and the encoding nearest to a value.
+#[derive(Clone, Copy)]
+struct Format {
+    name: &'static str,
+    width: u32,
+    decode: fn(u128) -> f64,
+    encode: fn(f64) -> u128,
+}
+
+const DOUBLE: Format = Format {
+    name: "double",
+    width: 64,
+    decode: |bits| f64::from_bits(bits as u64),
+    encode: |x| x.to_bits().into(),
+};
+const FLOAT: Format = Format {
+    name: "float",
+    width: 32,
+    decode: |bits| f32::from_bits(bits as u32).into(),
+    encode: |x| (x as f32).to_bits().into(),
+};
+const BFLOAT: Format =
+    Format { name: "bfloat", width: 16, decode: |bits| (FLOAT.decode)(bits << 16), encode: bfloat };
+
+/// Rounds to a whole number of the last place of `bfloat`, which `f64` can do exactly.
+fn bfloat(x: f64) -> u128 {
+    let exponent = ((x.to_bits() >> 52 & 0x7ff) as i32 - 1023).clamp(-126, 128);
+    let unit = 2f64.powi(exponent - 7);
+    (FLOAT.encode)((x / unit).round_ties_even() * unit) >> 16
+}
+
+impl Format {
+    /// Adds a check that computes the float `%x` of this format. Any NaN is as good as another.
+    fn check(self, table: &mut Table, code: &str, expected: impl Fn([u128; 3]) -> f64 + 'static) {
+        let Self { name, width, encode, .. } = self;
+        let code = format!(
+            "{code}; %nan = fcmp uno {name} %x, %x; %bits = bitcast {name} %x to i{width}; \
+             %r = select i1 %nan, i{width} -1, i{width} %bits"
+        );
+        table.check(&code, width, move |row| {
+            Some(expected(row)).map(|x| if x.is_nan() { u128::MAX } else { encode(x) })
+        });
+    }
+
+    /// Zeros, infinities, a NaN, ties, and the neighbours of the bounds of integer types.
+    fn edges(self) -> Vec<u128> {
+        let powers =
+            [-133, -126, -1, 0, 4, 5, 31, 32, 63, 64, 65, 127, 128].map(|exponent| 2f64.powi(exponent));
+        let near = powers.into_iter().map(self.encode).flat_map(|bits| [bits - 1, bits]);
+        let others =
+            [0.0, 1.5, 2.5, 3.1, 1.0 + 1.0 / 256.0 + 1e-12, 1e20, f64::INFINITY, f64::NAN].map(self.encode);
+        near.chain(others).chain([1]).flat_map(|bits| [bits, bits | 1 << (self.width - 1)]).collect()
+    }
+}
+
+#[test]
+fn every_bfloat() -> Result {
+    let mut table = Table::new("bfloat", (0..1 << 16).map(|bits| [bits, 0, 0]).collect());
+    let value = |[a, ..]: [u128; 3]| (BFLOAT.decode)(a);
+    FLOAT.check(&mut table, "%x = fpext bfloat %a to float", value);
+    BFLOAT.check(&mut table, "%x = call bfloat @llvm.round(bfloat %a)", move |row| value(row).round());
+    BFLOAT.check(&mut table, "%n = bitcast bfloat %a to i16; %x = sitofp i16 %n to bfloat", |[a, ..]| {
+        (a as i16).into()
+    });
+    saturations(&mut table, BFLOAT, &[1, 5, 8, 32]);
+    for classes in (0..10).map(|bit| 1 << bit).chain([0x1f8, 0x207, 0x2a5]) {
+        let code = format!("%r = call i1 @llvm.is.fpclass(bfloat %a, i32 {classes})");
+        table.check(&code, 1, move |[a, ..]| Some(classes >> class(f32::from_bits((a as u32) << 16)) & 1));
+    }
+    run(&[table])
+}
+
+/// The number of the bit that `llvm.is.fpclass` tests.
+fn class(x: f32) -> u32 {
+    let distance_from_zero = match x.classify() {
+        FpCategory::Nan => return x.to_bits() >> 22 & 1,
+        FpCategory::Zero => 0,
+        FpCategory::Subnormal => 1,
+        FpCategory::Normal => 2,
+        FpCategory::Infinite => 3,
+    };
+    if x.is_sign_negative() { 5 - distance_from_zero } else { 6 + distance_from_zero }
+}
+
+fn saturations(table: &mut Table, format: Format, widths: &[u32]) {
+    for &width in widths {
+        let (max, value) = (mask(width), format.decode);
+        let high = (max / 2) as i128;
+        let call = |name: &str| format!("%r = call i{width} @llvm.{name}.sat($T %a)");
+        table.check(&call("fptoui"), width, move |[a, ..]| Some((value(a) as u128).min(max)));
+        table.check(&call("fptosi"), width, move |[a, ..]| {
+            Some((value(a) as i128).clamp(!high, high) as u128)
+        });
+    }
+}
+
+#[test]
+fn edges_of_floats() -> Result {
+    let [mut narrow, float, mut double] = [BFLOAT, FLOAT, DOUBLE].map(|format| {
+        let mut table = Table::new(format.name, pairs(&format.edges()));
+        extrema(&mut table, format);
+        saturations(&mut table, format, &[5, 32, 33, 64, 65, 128]);
+        table
+    });
+    // `f64` has so many more digits that rounding twice does no harm.
+    let operations =
+        [("fadd", (|x, y| x + y) as fn(f64, f64) -> f64), ("fmul", |x, y| x * y), ("fdiv", |x, y| x / y)];
+    for (name, operation) in operations {
+        let expected = move |[a, b, _]: [u128; 3]| operation((BFLOAT.decode)(a), (BFLOAT.decode)(b));
+        BFLOAT.check(&mut narrow, &format!("%x = {name} bfloat %a, %b"), expected);
+    }
+    BFLOAT.check(&mut double, "%x = fptrunc double %a to bfloat", |[a, ..]| (DOUBLE.decode)(a));
+    run(&[narrow, float, double, from_integers(65), from_integers(128)])
+}
+
+fn extrema(table: &mut Table, format: Format) {
+    for (name, max) in [("minimum", false), ("maximum", true)] {
+        for suffix in ["", "num"] {
+            format.check(
+                table,
+                &format!("%x = call $T @llvm.{name}{suffix}($T %a, $T %b)"),
+                move |[a, b, _]| match [a, b].map(format.decode) {
+                    [x, y] if suffix.is_empty() && (x.is_nan() || y.is_nan()) => f64::NAN,
+                    [x, other] | [other, x] if other.is_nan() => x,
+                    [x, y] if x.total_cmp(&y).is_gt() == max => x,
+                    [_, y] => y,
+                },
+            );
+        }
+    }
+}
+
+/// Includes values just above a tie, which only their lowest bit keeps from rounding down.
+fn from_integers(width: u32) -> Table {
+    let top = 1u128 << (width - 1);
+    let ties = [24, 53].into_iter().flat_map(|digits| [top | top >> digits, top | top >> digits | 1]);
+    let rows =
+        edges(width).into_iter().chain(ties.flat_map(|tie| [tie, tie >> 1 | tie & 1])).map(|a| [a, 0, 0]);
+    let mut table = Table::new(&format!("i{width}"), rows.collect());
+    FLOAT.check(&mut table, "%x = uitofp $T %a to float", |[a, ..]| (a as f32).into());
+    FLOAT.check(&mut table, "%x = sitofp $T %a to float", move |[a, ..]| (signed(a, width) as f32).into());
+    DOUBLE.check(&mut table, "%x = uitofp $T %a to double", |[a, ..]| a as f64);
+    DOUBLE.check(&mut table, "%x = sitofp $T %a to double", move |[a, ..]| signed(a, width) as f64);
+    table
+}

@@ -1,0 +1,35 @@
+//! The first seeds of each source of random programs. `cargo xtask fuzz` tries many more.
+
+use std::ops::Range;
+
+use spirv_llc_tests::fuzz::{Source, Verdict};
+use spirv_llc_tests::{Result, Runtime};
+
+/// With no runtimes, the modules are only validated.
+fn check(source: Source, seeds: Range<u64>, runtimes: &[Runtime]) -> Result {
+    for seed in seeds {
+        let report = source.case(seed)?.check(runtimes)?;
+        assert!(report.verdict <= Verdict::RightOnOneRuntime, "{source:?} {seed}: {report}");
+    }
+    Ok(())
+}
+
+#[test]
+fn generated_kernels_agree_with_the_host() -> Result {
+    check(Source::Generated, 0..8, &Runtime::all()?)
+}
+
+#[test]
+fn generated_kernels_are_valid() -> Result {
+    check(Source::Generated, 8..50, &[])
+}
+
+#[test]
+fn csmith_programs_agree_with_the_host() -> Result {
+    check(Source::Csmith, 0..5, &Runtime::all()?)
+}
+
+#[test]
+fn stress_modules_are_valid() -> Result {
+    check(Source::Stress, 0..40, &[])
+}
