@@ -2,6 +2,7 @@
 
 mod bench;
 mod checks;
+mod dist;
 mod example;
 mod fuzz;
 mod grammar;
@@ -68,6 +69,18 @@ const TASKS: &[Task] = &[
         arguments: "[FOLDER] [compile-time | scaling | large-module | run-time]... [--publish]",
         summary: "Measure against llc on the kernels in FOLDER; --publish rewrites docs/performance.md",
         run: bench::run,
+    },
+    Task {
+        name: "dist",
+        arguments: "",
+        summary: "Pack the program, the C libraries and their documents into target/dist",
+        run: dist::run,
+    },
+    Task {
+        name: "test-packages",
+        arguments: "",
+        summary: "Try that archive, and `cargo install` of the last commit, outside the checkout",
+        run: dist::check::run,
     },
 ];
 

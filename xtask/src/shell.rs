@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use spirv_llc_toolchain::llvm_bin;
 
 /// The root of the workspace.
 pub(crate) fn root() -> &'static Path {
@@ -20,6 +21,10 @@ pub(crate) fn target_dir() -> PathBuf {
 pub(crate) fn cargo(arguments: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(root()).args(arguments.split(' '));
+    // llvm-sys looks only on PATH and at a variable of its own.
+    if let (Some(_), Ok(bin)) = (env::var_os("LLVM_BIN"), llvm_bin()) {
+        command.env("LLVM_SYS_221_PREFIX", bin.with_file_name(""));
+    }
     command
 }
 

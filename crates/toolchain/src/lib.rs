@@ -20,6 +20,9 @@ use std::{env, fmt};
 /// The release of LLVM that the front end is written against.
 pub const LLVM_MAJOR: &str = "22";
 
+/// The components of LLVM that the front end links. The second is there for the verifier's C wrapper.
+pub const LLVM_COMPONENTS: &[&str] = &["irreader", "analysis"];
+
 /// Something that could not be found, and how to supply it.
 #[derive(Clone)]
 pub struct Missing {

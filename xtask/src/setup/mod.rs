@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use spirv_llc_toolchain::{Prefix, on_path};
 
 use self::needs::{BUILD, CLANG, INTEL, Need, Source, TEST, VALIDATOR};
-use crate::shell::Run;
+use crate::shell::{Run, cargo};
 
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     let optional = match arguments {
@@ -33,6 +33,12 @@ pub(crate) fn provide(groups: &[&[Need]]) -> Result<()> {
     }
     if !debian.is_empty() {
         warn_of(install_from_debian(&debian));
+    }
+    if debian.contains(&"llvm-22-dev") {
+        // A build that was tried without LLVM leaves llvm-sys believing for good that there is none.
+        for profile in ["dev", "release"] {
+            warn_of(cargo("clean --quiet --package llvm-sys --profile").arg(profile).run());
+        }
     }
 
     let mut missing = String::new();
