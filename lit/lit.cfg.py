@@ -21,3 +21,4 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(Path(__file__).parent)
 config.test_exec_root = str(build / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build), os.environ["PATH"]])
+config.substitutions.append(("%compiler", str(build / "spirv-llc")))

@@ -1,19 +1,18 @@
-//! Links the parts of LLVM that parse and verify.
+//! Links the parts of LLVM that parse and verify, as static libraries.
 
-use std::process::Command;
+use spirv_llc_toolchain::{LLVM_COMPONENTS, Missing, llvm_config, llvm_libraries};
 
-fn llvm_config(args: &[&str]) -> String {
-    let output = Command::new("llvm-config-22").args(args).output().expect("llvm-config-22 is not on PATH");
-    String::from_utf8_lossy(&output.stdout).into_owned()
-}
-
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-link-search=native={}", llvm_config(&["--libdir"]).trim());
-    for library in llvm_config(&["--link-static", "--libs", "irreader", "analysis"]).split_whitespace() {
-        println!("cargo::rustc-link-lib=static:-bundle={}", library.trim_start_matches("-l"));
+fn main() -> Result<(), Missing> {
+    println!("cargo::rerun-if-env-changed=LLVM_BIN");
+    let folder = llvm_config(&["--libdir"])?;
+    println!("cargo::rerun-if-changed={folder}/libLLVMCore.a");
+    println!("cargo::rustc-link-search=native={folder}");
+    for library in llvm_libraries(LLVM_COMPONENTS)? {
+        println!("cargo::rustc-link-lib=static:-bundle={library}");
     }
+    // llvm-config would add Z3 and libxml2, which these components never call.
     for library in ["stdc++", "z", "zstd"] {
         println!("cargo::rustc-link-lib={library}");
     }
+    Ok(())
 }

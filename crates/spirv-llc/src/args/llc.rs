@@ -175,7 +175,7 @@ pub(super) const INSPECTION: Section = Section {
             "Write the machine IR after this stage instead of a module",
             Text(|c, name| c.stop_after = Stage::named(name)),
         )
-        .one_of(Stage::WITH_MIR),
+        .one_of(Stage::STOPS),
         Flag::new(
             "--spv-dump-deps",
             "Print the dependencies of types, constants and variables as Graphviz, on standard error",

@@ -2,6 +2,8 @@
 
 mod files;
 mod guard;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod report;
 mod trace;
 mod validate;

@@ -43,6 +43,8 @@ impl<'a> Trace<'a> {
 
 impl Observer for &mut Trace<'_> {
     fn input_size(&mut self, bytes: usize) {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        super::heap::reserve(bytes);
         self.confinement = Some(guard::Confinement::new(bytes));
     }
 

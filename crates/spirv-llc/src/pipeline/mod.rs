@@ -53,8 +53,16 @@ impl<'a, O: Observer> Pipeline<'a, O> {
         })
     }
 
-    /// Runs the stages up to `last`, and returns the machine IR as text.
-    pub(crate) fn machine_ir(self, bytes: Vec<u8>, last: Stage) -> Result<(String, Vec<Diagnostic>), Error> {
+    /// Runs the stages up to `last`, and returns the machine IR as text. Before lowering there is none.
+    pub(crate) fn machine_ir(
+        mut self,
+        bytes: Vec<u8>,
+        last: Stage,
+    ) -> Result<(String, Vec<Diagnostic>), Error> {
+        if last < Stage::Lower {
+            let outcome = self.read(bytes).map(|input| self.observer.discard(input));
+            return self.conclude(outcome.map(|()| String::new()));
+        }
         self.run(bytes, |this, input, module| {
             if last >= Stage::Prepare {
                 this.prepare(input, module)?;
@@ -78,6 +86,10 @@ impl<'a, O: Observer> Pipeline<'a, O> {
             self.observer.discard((input, module));
             outcome
         });
+        self.conclude(outcome)
+    }
+
+    fn conclude<T>(self, outcome: Result<T, Failure>) -> Result<(T, Vec<Diagnostic>), Error> {
         let publish = |report| Diagnostic::new(report, Some(self.options.subject()));
         let reports = self.reports.into_iter();
         match outcome {

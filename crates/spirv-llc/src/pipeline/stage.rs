@@ -21,6 +21,10 @@ impl Stage {
     /// The names of the stages that make or change machine IR.
     pub(crate) const WITH_MIR: &[&str] = &[Self::Lower.name(), Self::Prepare.name(), Self::Analyze.name()];
 
+    /// Where a compilation can stop. Stopping after the verifier shows what LLVM alone costs.
+    pub(crate) const STOPS: &[&str] =
+        &[Self::Verify.name(), Self::Lower.name(), Self::Prepare.name(), Self::Analyze.name()];
+
     pub(crate) const fn name(self) -> &'static str {
         ["parse", "verify", "lower", "prepare", "analyze", "emit"][self as usize]
     }

@@ -1,0 +1,75 @@
+//! Links the program for a fast start, which is most of the time that a small kernel takes.
+//!
+//! All of it is done here and not in Cargo's configuration, which `cargo install` would not read.
+//! It applies to the program alone: tests and users of the library link in the ordinary way.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use spirv_llc_toolchain::{llvm_config, llvm_libraries, system_library};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+/// Each shared library that rustc asks the linker for, and the archives that replace it.
+const ARCHIVES: &[(&str, &[&str])] = &[
+    ("libstdc++.so", &["libstdc++.a"]),
+    ("libz.so", &["libz.a"]),
+    ("libzstd.so", &["libzstd.a"]),
+    ("libgcc_s.so", &["libgcc_eh.a"]),
+    ("libm.so", &["libm.a"]),
+    ("libc.so", &["libc.a", "libgcc.a", "libgcc_eh.a"]),
+];
+
+/// Up to glibc 2.33 these were shared libraries of their own, and rustc still names them.
+const FORMER_PARTS_OF_LIBC: &[&str] = &["libdl.so", "libpthread.so", "librt.so", "libutil.so"];
+
+fn main() -> Result {
+    println!("cargo::rerun-if-env-changed=LLVM_BIN");
+    let target = env::var("TARGET")?;
+    if target.ends_with("-linux-gnu") && target == env::var("HOST")? {
+        let out = PathBuf::from(env::var("OUT_DIR")?);
+        skip_unused_initialisers(&out)?;
+        match obstacle_to_static_link()? {
+            Some(obstacle) => println!("cargo::warning=spirv-llc will start slowly, because {obstacle}"),
+            None => link_statically(&out)?,
+        }
+    }
+    Ok(())
+}
+
+/// LLVM's C wrappers share object files with the pass registry, and so bring along the constructors
+/// of dozens of analyses. The reader and the verifier depend on none of those libraries.
+fn skip_unused_initialisers(out: &Path) -> Result {
+    let needed: String =
+        llvm_libraries(&["irreader"])?.iter().map(|name| format!(" *lib{name}.a:*")).collect();
+    let discard = format!("*libLLVM*.a:*(EXCLUDE_FILE({needed}) .init_array*)");
+    let script = out.join("initialisers.ld");
+    fs::write(&script, format!("SECTIONS {{ /DISCARD/ : {{ {discard} }} }} INSERT BEFORE .init_array;"))?;
+    link_arguments(&["-T", &script.to_string_lossy()]);
+    Ok(())
+}
+
+fn obstacle_to_static_link() -> Result<Option<String>> {
+    let llvm = PathBuf::from(llvm_config(&["--libdir"])?);
+    let mut archives = ARCHIVES.iter().flat_map(|(_, archives)| *archives);
+    let absent = archives.find(|archive| system_library(archive).is_none());
+    let outranks_stand_in = ARCHIVES.iter().map(|(shared, _)| llvm.join(shared)).find(|path| path.exists());
+    let split = FORMER_PARTS_OF_LIBC.iter().find_map(|shared| system_library(shared));
+    let shared = outranks_stand_in.or(split).map(|path| format!("it must load {}", path.display()));
+    Ok(absent.map(|archive| format!("{archive} is not installed")).or(shared))
+}
+
+/// rustc passes `-Bdynamic`, which undoes `-static`, and a build script cannot remove an argument.
+/// It can add a folder in which each shared library's name is a linker script for the archives.
+fn link_statically(out: &Path) -> Result {
+    for (shared, archives) in ARCHIVES {
+        fs::write(out.join(shared), format!("GROUP(-l:{})", archives.join(" -l:")))?;
+    }
+    link_arguments(&["-L", &out.to_string_lossy(), "-static", "-no-pie"]);
+    Ok(())
+}
+
+fn link_arguments(arguments: &[&str]) {
+    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+}
