@@ -1,6 +1,7 @@
 //! The library of OpenCL C and its extensions, one family of functions to a file.
 
 mod address_space;
+mod amd_media;
 mod async_copy;
 mod atomic;
 mod barrier;
@@ -50,6 +51,7 @@ const OVERLOADED: &[Family] = &[
     pipe::find,
     enqueue::find,
     clock::find,
+    amd_media::find,
     printf::find,
 ];
 

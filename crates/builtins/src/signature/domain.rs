@@ -28,6 +28,7 @@ domains! {
     VECTOR = "a vector", |m, ty| is_number(m, ty) && m.lanes(ty) > 1;
     INTEGER_VECTOR = "an integer vector", |m, ty| is_integer(m, ty) && m.lanes(ty) > 1;
     INT32S = "a scalar or vector of 32-bit integers", |m, ty| m.int_bits(ty) == Some(32);
+    INT64S = "a scalar or vector of 64-bit integers", |m, ty| m.int_bits(ty) == Some(64);
     FLOAT32S = "a scalar or vector of float", |m, ty| m.float_kind(ty) == Some(FloatKind::Float);
     WIDE_FLOATS = "a scalar or vector of float or double", |m, ty| is_float(m, ty) && is_wide(m, ty);
     POINTS = "a floating-point scalar or vector of up to 4 lanes", |m, ty| is_float(m, ty) && m.lanes(ty) <= 4;
