@@ -1,8 +1,9 @@
 //! Reads the input, and writes the output whole or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::process;
 
@@ -43,6 +44,14 @@ fn read_all(source: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
     contents.try_reserve_exact(expected_size as usize + 1)?;
     source.take(INPUT_LIMIT + 1).read_to_end(&mut contents)?;
     check(contents.len() as u64).map(|()| contents)
+}
+
+/// Whether the file at `path`, or standard output, is a terminal.
+pub(super) fn is_terminal(path: Option<&Path>) -> bool {
+    let Some(path) = path else { return io::stdout().is_terminal() };
+    // Opening anything but a device could wait for a pipe's reader, and then show it an empty file.
+    path.metadata().is_ok_and(|metadata| metadata.file_type().is_char_device())
+        && File::options().write(true).open(path).is_ok_and(|device| device.is_terminal())
 }
 
 /// Writes the file at `path`, or standard output.

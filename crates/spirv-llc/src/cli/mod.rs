@@ -9,7 +9,6 @@ mod trace;
 mod validate;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
 
 use spirv_llc_emit as emit;
 use spirv_llc_mir as mir;
@@ -53,7 +52,7 @@ fn run(command: &Command, reporter: Reporter) -> Result<(), Error> {
     let pipeline = Pipeline::new(&command.options, &mut trace)?;
     let output = command.output();
     let is_binary = command.file_type == FileType::Object && command.stop_after.is_none();
-    if is_binary && output.is_none() && io::stdout().is_terminal() {
+    if is_binary && files::is_terminal(output.as_deref()) {
         let report = mir::Diagnostic::error("a binary module is not written to a terminal");
         return Err(Error::new(report.with_help("name a file with -o, or pass -filetype=asm"), None));
     }

@@ -42,16 +42,17 @@ impl<'a> Trace<'a> {
 }
 
 impl Observer for &mut Trace<'_> {
-    fn input_size(&mut self, bytes: usize) {
+    fn begin_reading(&mut self, bytes: usize) {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         super::heap::reserve(bytes);
         self.confinement = Some(guard::Confinement::new(bytes));
     }
 
-    fn begin(&mut self, stage: Stage) {
-        if stage > Stage::Verify {
-            self.confinement = None;
-        }
+    fn end_reading(&mut self) {
+        self.confinement = None;
+    }
+
+    fn begin(&mut self, _: Stage) {
         self.start = Instant::now();
     }
 

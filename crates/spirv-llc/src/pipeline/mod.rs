@@ -99,12 +99,13 @@ impl<'a, O: Observer> Pipeline<'a, O> {
     }
 
     fn read(&mut self, bytes: Vec<u8>) -> Result<Input, Failure> {
-        self.observer.input_size(bytes.len());
+        self.observer.begin_reading(bytes.len());
         let mut input = self.stage(Stage::Parse, |settings| Input::parse(bytes, &settings.read))?;
         if !self.options.skip_ir_verifier {
             let warning = self.stage(Stage::Verify, |_| input.verify())?;
             self.reports.extend(warning);
         }
+        self.observer.end_reading();
         Ok(input)
     }
 

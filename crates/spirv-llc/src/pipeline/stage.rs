@@ -36,8 +36,11 @@ impl Stage {
 
 /// Is told how a compilation goes. `()` takes no interest.
 pub(crate) trait Observer {
-    /// The input, of `_bytes` bytes, is about to be parsed.
-    fn input_size(&mut self, _bytes: usize) {}
+    /// LLVM is about to parse and verify `_bytes` bytes, which may be anything.
+    fn begin_reading(&mut self, _bytes: usize) {}
+
+    /// LLVM has accepted the input.
+    fn end_reading(&mut self) {}
 
     fn begin(&mut self, _stage: Stage) {}
 
