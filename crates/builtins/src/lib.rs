@@ -20,7 +20,7 @@ mod signature;
 
 use std::fmt;
 
-use spirv_llc_mir::{Builder, LowerError, TypeId, Value};
+use spirv_llc_mir::{Builder, Extension, FloatKind, LowerError, TypeId, Value};
 
 pub use opaque::Opaque;
 
@@ -54,6 +54,14 @@ impl Builtin {
         args: &[Value],
         result: TypeId,
     ) -> Result<Option<Value>, LowerError> {
+        // Without the extension a `bfloat` is held as an integer, which must not pass for one.
+        let takes_bfloat = self.params.iter().any(|param| param.base == Base::Float(FloatKind::BFloat));
+        if takes_bfloat && !b.target.has(Extension::KhrBfloat16) {
+            return Err(LowerError::needs(
+                format!("the builtin `{}` on bfloat", self.name),
+                Extension::KhrBfloat16,
+            ));
+        }
         let signatures = self.definition.signatures;
         let fit = signatures.iter().find_map(|signature| signature.fit(b, args, result));
         let fit = fit.ok_or_else(|| signature::mismatch(b, &self.name, signatures, args, result))?;

@@ -29,8 +29,8 @@ mod vector;
 use spirv_llc_mir::{Builder, Flags, InstId, LowerError, Value};
 
 pub use cast::Cast;
-pub use float::{Extremum, FloatOp};
-pub use int::{IntOp, IntPredicate};
+pub use float::{Extremum, FloatOp, bfloat_bits_to_float, float_to_bfloat_bits};
+pub use int::{IntOp, IntPredicate, reverse_word};
 pub use memory::{Atomic, AtomicOp};
 pub use types::{AddressSpaces, DataLayout, Kind, Member, Ty, TypeInfo, Types};
 

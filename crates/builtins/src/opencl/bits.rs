@@ -1,5 +1,6 @@
 //! Bit fields and bit reversal (`cl_khr_extended_bit_ops`).
 
+use spirv_llc_legalize::reverse_word;
 use spirv_llc_mir::{Builder, ClOp, Extension, Op, TypeId, Value};
 
 use crate::call::Call;
@@ -76,13 +77,5 @@ fn extract(b: &mut Builder<'_>, call: &Call<'_>, shift_right: Op) -> Value {
 }
 
 fn reverse(b: &mut Builder<'_>, call: &Call<'_>) -> Value {
-    (0..width(b, call).ilog2()).fold(call[0], |value, round| {
-        let distance = 1 << round;
-        let mask = u64::MAX / ((1 << distance) + 1);
-        let low = b.binary_const(Op::BitwiseAnd, value, mask);
-        let low = b.binary_const(Op::ShiftLeftLogical, low, distance);
-        let high = b.binary_const(Op::ShiftRightLogical, value, distance);
-        let high = b.binary_const(Op::BitwiseAnd, high, mask);
-        b.binary(Op::BitwiseOr, low, high)
-    })
+    reverse_word(call[0], width(b, call), 1, b)
 }

@@ -1,6 +1,7 @@
 //! `convert_<type>[_sat][_<rounding>]`, and Intel's conversions between `float` and bfloat16.
 
 use spirv::{Decoration, FPRoundingMode};
+use spirv_llc_legalize::{bfloat_bits_to_float, float_to_bfloat_bits};
 use spirv_llc_mir::{Builder, Extension, FloatKind, Op, TypeId, Value};
 
 use super::suffix;
@@ -110,25 +111,12 @@ fn float_to_bfloat(b: &mut Builder<'_>, call: &Call<'_>) -> Value {
     if b.target.has(Extension::IntelBfloat16Conversion) {
         return call.forward(b, Op::ConvertFToBF16INTEL);
     }
-    let words = b.int_like(call.generic, 32);
-    let bits = b.emit(Op::Bitcast, words, [call[0]]);
-    // Adding just under half a unit, and one more if the kept part is odd, rounds to nearest even.
-    let kept = b.binary_const(Op::ShiftRightLogical, bits, 16);
-    let odd = b.binary_const(Op::BitwiseAnd, kept, 1);
-    let increment = b.binary_const(Op::IAdd, odd, 0x7fff);
-    let rounded = b.binary(Op::IAdd, bits, increment);
-    let rounded = b.binary_const(Op::ShiftRightLogical, rounded, 16);
-    let quiet = b.binary_const(Op::BitwiseOr, kept, 0x40);
-    let is_nan = b.test(Op::IsNan, call[0]);
-    let result = b.select(is_nan, quiet, rounded);
-    b.resize(result, 16, false)
+    float_to_bfloat_bits(call[0], b)
 }
 
 fn bfloat_to_float(b: &mut Builder<'_>, call: &Call<'_>) -> Value {
     if b.target.has(Extension::IntelBfloat16Conversion) {
         return call.forward(b, Op::ConvertBF16ToFINTEL);
     }
-    let bits = b.resize(call[0], 32, false);
-    let bits = b.binary_const(Op::ShiftLeftLogical, bits, 16);
-    b.emit(Op::Bitcast, call.result, [bits])
+    bfloat_bits_to_float(call[0], b)
 }

@@ -35,6 +35,7 @@ domains! {
     POINTS_3D = "a floating-point vector of 3 or 4 lanes", |m, ty| is_float(m, ty) && matches!(m.lanes(ty), 3 | 4);
     SHUFFLED = "a vector of 2, 4, 8 or 16 lanes", |m, ty| is_number(m, ty) && matches!(m.lanes(ty), 2 | 4 | 8 | 16);
     ATOMIC_INTEGER = "a 32-bit or 64-bit integer", |m, ty| is_integer(m, ty) && m.lanes(ty) == 1 && is_wide(m, ty);
+    ATOMIC_WORD = "a 32-bit or 64-bit scalar", |m, ty| m.lanes(ty) == 1 && is_wide(m, ty);
     ATOMIC = "a floating-point scalar, or a 32-bit or 64-bit integer",
         |m, ty| m.lanes(ty) == 1 && (is_float(m, ty) || is_wide(m, ty));
 }

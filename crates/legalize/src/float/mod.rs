@@ -68,6 +68,19 @@ impl Float {
     }
 }
 
+/// The `float`s that equal the `bfloat`s whose encodings are `bits`.
+pub fn bfloat_bits_to_float(bits: Value, b: &mut Builder) -> Value {
+    let bits = Int { value: bits, bits: 16 }.resize(32, false, b).shl_by(BFLOAT_SHIFT, b).value;
+    let shape = b.type_of(bits);
+    let ty = b.float_like(shape, FloatKind::Float);
+    b.emit(Op::Bitcast, ty, [bits])
+}
+
+/// The encodings of the `bfloat`s nearest to the `float`s in `value`.
+pub fn float_to_bfloat_bits(value: Value, b: &mut Builder) -> Value {
+    Float { value, kind: FloatKind::Float }.nearest_bfloat(b).value
+}
+
 impl Legalizer<'_> {
     /// The format of a float or of a vector's lanes.
     pub(crate) fn float_kind(&self, ty: Ty) -> FloatKind {
@@ -86,8 +99,7 @@ impl Legalizer<'_> {
             let value = if is_native {
                 b.emit(Op::FConvert, ty, [arg.value])
             } else {
-                let bits = Int { value: arg.value, bits: 16 }.resize(32, false, b).shl_by(BFLOAT_SHIFT, b);
-                b.emit(Op::Bitcast, ty, [bits.value])
+                bfloat_bits_to_float(arg.value, b)
             };
             Float { value, kind: FloatKind::Float }
         })

@@ -84,7 +84,8 @@ fn count_zeros(limbs: &[Value], op: ClOp, b: &mut Builder) -> Value {
     })
 }
 
-fn reverse_word(word: Value, width: u32, unit: u32, b: &mut Builder) -> Value {
+/// Reverses the groups of `unit` bits in a SPIR-V integer of `width` bits, or in each lane of a vector.
+pub fn reverse_word(word: Value, width: u32, unit: u32, b: &mut Builder) -> Value {
     if unit == 1 && b.target.has(Extension::KhrBitInstructions) {
         return b.unary(Op::BitReverse, word);
     }

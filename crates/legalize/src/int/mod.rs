@@ -11,6 +11,7 @@ mod wide;
 use smallvec::{SmallVec, smallvec};
 use spirv_llc_mir::{Builder, Module, Op, TypeId, Value};
 
+pub use self::bit_ops::reverse_word;
 pub use self::ops::IntOp;
 use crate::lanes;
 

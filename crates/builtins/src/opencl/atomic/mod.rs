@@ -1,10 +1,11 @@
 //! Atomic functions: those of OpenCL 1.x, those after C11, and those of `cl_ext_float_atomics`.
 
-use spirv::Scope;
-use spirv_llc_mir::{Access, Builder, ClOp, Extension, FloatKind, Op, TypeId, Value};
+mod object;
 
-use super::bits::bits_type;
-use super::ordering::{self, LOAD, Orders, STORE, UPDATE};
+use spirv_llc_mir::{Access, Builder, ClOp, Extension, FloatKind, Op, Value};
+
+use self::object::Object;
+use super::ordering::{self, LOAD, STORE, UPDATE};
 use crate::call::Call;
 use crate::definition::{Definition, define, lookup};
 use crate::signature::{Signature, signatures};
@@ -19,55 +20,6 @@ const UPDATES: &[(&str, [Op; 2])] = &[
     ("or", [Op::AtomicOr; 2]),
     ("xor", [Op::AtomicXor; 2]),
 ];
-
-/// The object of an atomic operation, and how the operation is ordered.
-#[derive(Clone, Copy)]
-struct Object {
-    pointer: Value,
-    scope: Value,
-    semantics: Value,
-}
-
-impl Object {
-    /// The object of a function of OpenCL 1.x, which is atomic across the device and orders nothing.
-    fn relaxed(b: &mut Builder<'_>, call: &Call<'_>) -> Self {
-        Self { pointer: call[0], scope: b.u32(Scope::Device as u32), semantics: b.u32(0) }
-    }
-
-    /// The object of a C11 function whose order and scope, if it has them, are arguments `order` and `scope`.
-    fn ordered(b: &mut Builder<'_>, call: &Call<'_>, [order, scope]: [usize; 2], orders: Orders) -> Self {
-        Self {
-            pointer: call[0],
-            scope: ordering::scope(b, call.get(scope), Scope::Device),
-            semantics: ordering::atomic_semantics(b, call[0], call.get(order), orders),
-        }
-    }
-
-    fn emit(self, b: &mut Builder<'_>, op: Op, result: TypeId, pointee: TypeId, rest: &[Value]) -> Value {
-        let pointer = b.cast_pointee(self.pointer, pointee);
-        b.emit(op, result, [pointer, self.scope, self.semantics].iter().chain(rest).copied())
-    }
-
-    /// `op` on the arguments of `call` from the second up to `end`.
-    fn forward(self, b: &mut Builder<'_>, call: &Call<'_>, op: Op, end: usize) -> Value {
-        self.emit(b, op, call.result, call.generic, &call.args[1..end])
-    }
-
-    /// Compares and exchanges the bits of numbers. Returns what was there, and whether that was `expected`.
-    fn compare_exchange(
-        self,
-        b: &mut Builder<'_>,
-        failure: Value,
-        expected: Value,
-        new: Value,
-    ) -> (Value, Value) {
-        let ty = b.type_of(new);
-        let bits = bits_type(b, ty);
-        let [expected, new] = [expected, new].map(|value| b.convert(Op::Bitcast, bits, value));
-        let found = self.emit(b, Op::AtomicCompareExchange, bits, bits, &[failure, new, expected]);
-        (b.convert(Op::Bitcast, ty, found), b.compare(Op::IEqual, found, expected))
-    }
-}
 
 pub(super) fn find(name: &str) -> Option<Definition> {
     if let Some(operation) = name.strip_prefix("atom_") {
@@ -85,7 +37,7 @@ fn find_legacy(operation: &str) -> Option<Definition> {
         "inc" => forward(signatures![(Writable) -> T where ATOMIC_INTEGER], Op::AtomicIIncrement),
         "dec" => forward(signatures![(Writable) -> T where ATOMIC_INTEGER], Op::AtomicIDecrement),
         "xchg" => forward(signatures![(Writable, T) -> T where ATOMIC], Op::AtomicExchange),
-        "cmpxchg" => define(signatures![(Writable, T, T) -> T where ATOMIC], |b, call| {
+        "cmpxchg" => define(signatures![(Writable, T, T) -> T where ATOMIC_WORD], |b, call| {
             let object = Object::relaxed(b, call);
             object.compare_exchange(b, object.semantics, call[1], call[2]).0
         }),
@@ -130,7 +82,7 @@ fn find_c11(operation: &str) -> Option<Definition> {
         "store" => forward(c11![(Writable, T) + (Int) -> Void where ATOMIC], Op::AtomicStore, STORE),
         "exchange" => forward(c11![(Writable, T) + (Int) -> T where ATOMIC], Op::AtomicExchange, UPDATE),
         "compare_exchange_strong" | "compare_exchange_weak" => {
-            define(c11![(Writable, Writable, T) + (Int, Int) -> Flag where ATOMIC], compare_exchange)
+            define(c11![(Writable, Writable, T) + (Int, Int) -> Flag where ATOMIC_WORD], compare_exchange)
         }
         "flag_test_and_set" => define(c11![(Writable) + (Int) -> Flag where ANY], |b, call| {
             let (boolean, flag) = (b.bool_type(), b.int_type(32));
@@ -184,17 +136,9 @@ fn update(b: &mut Builder<'_>, call: &Call<'_>, object: Object, [signed, unsigne
     if b.target.has(extension) {
         return object.emit(b, op, call.result, call.generic, &[operand]);
     }
-    let relaxed = b.u32(0);
-    let first = Object { semantics: relaxed, ..object }.forward(b, call, Op::AtomicLoad, 1);
-    let open = b.begin_loop(&[first]);
-    let old = open.value(0);
-    let new = match op {
+    object.replace(b, call.generic, |b, old| match op {
         Op::AtomicFMinEXT => b.math(ClOp::fmin, &[old, operand]),
         Op::AtomicFMaxEXT => b.math(ClOp::fmax, &[old, operand]),
         _ => b.binary(Op::FAdd, old, operand),
-    };
-    let (found, exchanged) = object.compare_exchange(b, relaxed, old, new);
-    let again = b.unary(Op::LogicalNot, exchanged);
-    b.end_loop(open, again, &[found]);
-    found
+    })
 }
