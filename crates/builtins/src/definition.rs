@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use spirv_llc_mir::{Builder, LowerError, Value};
+use spirv_llc_mir::{Builder, LowerError, TypeId, Value};
 
 use crate::call::Call;
-use crate::signature::Signature;
+use crate::demangle::Param;
+use crate::signature::{self, Signature};
 
 /// The result of a step that may refuse a call.
 pub(crate) type Lowered<T = Value> = Result<T, LowerError>;
@@ -20,6 +21,24 @@ pub(crate) struct Definition {
 }
 
 impl Definition {
+    /// Finds the signature that a call of `name` fits, adapts the arguments to it, and lowers the call.
+    pub(crate) fn apply(
+        &self,
+        b: &mut Builder<'_>,
+        name: &str,
+        params: &[Param],
+        args: &[Value],
+        result: TypeId,
+    ) -> Lowered<Option<Value>> {
+        let signatures = self.signatures;
+        let fit = signatures.iter().find_map(|signature| signature.fit(b, args, result));
+        let fit = fit.ok_or_else(|| signature::mismatch(b, name, signatures, args, result))?;
+        let args = fit.adapt_arguments(b, args);
+        let call = Call { name, params, args: &args, result, generic: fit.generic };
+        let value = self.lower(b, &call)?;
+        Ok(value.and_then(|value| fit.adapt_result(b, value, result)))
+    }
+
     pub(crate) fn lower(&self, b: &mut Builder<'_>, call: &Call<'_>) -> Lowered<Option<Value>> {
         (self.lowering)(b, call)
     }
@@ -51,6 +70,12 @@ pub(crate) trait Outcome {
 impl Outcome for Value {
     fn into_lowered(self) -> Lowered<Option<Value>> {
         Ok(Some(self))
+    }
+}
+
+impl Outcome for Option<Value> {
+    fn into_lowered(self) -> Lowered<Option<Value>> {
+        Ok(self)
     }
 }
 

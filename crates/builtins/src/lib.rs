@@ -1,4 +1,5 @@
-//! The functions that a module declares and the back end implements: OpenCL C's library and libm.
+//! The functions that a module declares and the back end implements: OpenCL C's library, libm, and
+//! SPIR-V friendly IR.
 //!
 //! [`Builtin::recognize`] demangles a symbol and asks each family for a *definition*: the signatures
 //! that the name may have, and a lowering. [`Builtin::lower`] finds the signature that a call fits,
@@ -14,6 +15,7 @@
 mod call;
 mod definition;
 mod demangle;
+mod friendly;
 mod opaque;
 mod opencl;
 mod signature;
@@ -22,9 +24,9 @@ use std::fmt;
 
 use spirv_llc_mir::{Builder, Extension, FloatKind, LowerError, TypeId, Value};
 
+pub use friendly::builtin_variable;
 pub use opaque::Opaque;
 
-use call::Call;
 use definition::Definition;
 use demangle::{Base, Param, Symbol};
 
@@ -40,7 +42,7 @@ impl Builtin {
     /// The builtin that `symbol` names. `None` means that the function stays an import.
     pub fn recognize(symbol: &str) -> Option<Self> {
         let symbol = Symbol::parse(symbol)?;
-        let definition = opencl::find(&symbol)?;
+        let definition = friendly::find(&symbol).or_else(|| opencl::find(&symbol))?;
         Some(Self { name: symbol.name.into(), params: symbol.params.into(), definition })
     }
 
@@ -62,13 +64,7 @@ impl Builtin {
                 Extension::KhrBfloat16,
             ));
         }
-        let signatures = self.definition.signatures;
-        let fit = signatures.iter().find_map(|signature| signature.fit(b, args, result));
-        let fit = fit.ok_or_else(|| signature::mismatch(b, &self.name, signatures, args, result))?;
-        let args = fit.adapt_arguments(b, args);
-        let call = Call { name: &self.name, params: &self.params, args: &args, result, generic: fit.generic };
-        let value = self.definition.lower(b, &call)?;
-        Ok(value.and_then(|value| fit.adapt_result(b, value, result)))
+        self.definition.apply(b, &self.name, &self.params, args, result)
     }
 
     /// The opaque type that the mangling gives parameter `index`, if it gives one.

@@ -17,6 +17,8 @@ pub(crate) struct Symbol<'a> {
     pub(crate) name: &'a str,
     /// The parameters, as far as they could be read.
     pub(crate) params: Vec<Param>,
+    /// The result, which only the mangling of a template has.
+    pub(crate) result: Option<Param>,
     pub(crate) form: Form,
 }
 
@@ -121,13 +123,14 @@ impl<'a> Symbol<'a> {
     /// Reads `symbol`. Members of namespaces and classes, operators and the like give `None`.
     pub(crate) fn parse(symbol: &'a str) -> Option<Self> {
         let Some(rest) = symbol.strip_prefix("_Z") else {
-            return Some(Self { name: symbol, params: Vec::new(), form: Form::Plain });
+            return Some(Self { name: symbol, params: Vec::new(), result: None, form: Form::Plain });
         };
-        let mut reader = Reader { rest, substitutions: Vec::new(), template_args: Vec::new(), depth: 0 };
+        let mut reader =
+            Reader { rest, substitutions: Vec::new(), template_args: Vec::new(), result: None, depth: 0 };
         let name = reader.source_name()?;
         let mut params = Vec::new();
         let form = reader.function_type(&mut params).unwrap_or(Form::Unread);
-        Some(Self { name, params, form })
+        Some(Self { name, params, result: reader.result, form })
     }
 }
 
@@ -136,6 +139,7 @@ struct Reader<'a> {
     rest: &'a str,
     substitutions: Vec<Param>,
     template_args: Vec<Param>,
+    result: Option<Param>,
     depth: u32,
 }
 
@@ -188,7 +192,7 @@ impl<'a> Reader<'a> {
             form = Form::Template;
             self.substitutable(Param::FOREIGN);
             self.template_args = self.template_args()?;
-            let _result = self.ty()?;
+            self.result = Some(self.ty()?);
         }
         // LLVM tells apart declarations of one name by a suffix such as `.1`.
         while !self.rest.is_empty() && !self.rest.starts_with('.') {

@@ -61,7 +61,7 @@ fn integer_dot(b: &mut Builder<'_>, call: &Call<'_>, signs: Signs, accumulator: 
     let is_packed = b.lanes(operand_type) == 1;
     let is_offered = b.target.version() >= Version::V1_6 || b.target.has(Extension::KhrIntegerDotProduct);
     if !(is_offered && b.target.allows(Capability::DotProduct)) {
-        return Ok(expand(b, [call[0], call[1]], signs, accumulator));
+        return Ok(expand(b, [call[0], call[1]], signs, 32, accumulator));
     }
     let (ops, factors) = match signs {
         [true, true] => ([Op::SDot, Op::SDotAccSat], operands![call[0], call[1]]),
@@ -74,7 +74,14 @@ fn integer_dot(b: &mut Builder<'_>, call: &Call<'_>, signs: Signs, accumulator: 
     Ok(b.emit(ops[usize::from(accumulator.is_some())], int, operands))
 }
 
-fn expand(b: &mut Builder<'_>, factors: [Value; 2], signs: Signs, accumulator: Option<Value>) -> Value {
+/// A dot product in `bits` bits, from core instructions.
+pub(crate) fn expand(
+    b: &mut Builder<'_>,
+    factors: [Value; 2],
+    signs: Signs,
+    bits: u32,
+    accumulator: Option<Value>,
+) -> Value {
     let [left, right] = [0, 1].map(|side| {
         let mut factor = factors[side];
         if b.lanes(b.type_of(factor)) == 1 {
@@ -82,7 +89,7 @@ fn expand(b: &mut Builder<'_>, factors: [Value; 2], signs: Signs, accumulator: O
             let bytes = b.vector_type(byte, 4);
             factor = b.emit(Op::Bitcast, bytes, [factor]);
         }
-        b.resize(factor, 32, signs[side])
+        b.resize(factor, bits, signs[side])
     });
     let products = b.binary(Op::IMul, left, right);
     let first = b.extract(products, 0);

@@ -87,7 +87,7 @@ pub(super) fn find_plain(name: &str) -> Option<Definition> {
 }
 
 /// `ndrange_t`: the number of dimensions, then the offset, global size and local size in each.
-fn range_type(b: &mut Builder<'_>) -> TypeId {
+pub(crate) fn range_type(b: &mut Builder<'_>) -> TypeId {
     let (int, size) = (b.int_type(32), b.size_type());
     let (sizes, name) = (b.array_type(size, 3), b.intern_string("struct.ndrange_t"));
     b.intern_type(Type::Struct(StructType {
@@ -113,12 +113,12 @@ fn build_range(b: &mut Builder<'_>, call: &Call<'_>, dimensions: u64) {
     b.store(call[0], range, Access::default());
 }
 
-fn range_operand(b: &mut Builder<'_>, pointer: Value) -> Value {
+pub(crate) fn range_operand(b: &mut Builder<'_>, pointer: Value) -> Value {
     let ty = range_type(b);
     b.load(ty, pointer, Access::default())
 }
 
-fn event_pointers(b: &mut Builder<'_>, pointers: [Value; 2]) -> [Value; 2] {
+pub(crate) fn event_pointers(b: &mut Builder<'_>, pointers: [Value; 2]) -> [Value; 2] {
     let event = b.handle_type(Op::TypeDeviceEvent);
     pointers.map(|pointer| b.cast_pointee(pointer, event))
 }
@@ -147,7 +147,7 @@ fn block_operands(
     Ok(operands![kernel, b.cast_pointee(captures, byte), size, alignment])
 }
 
-fn function_of(b: &Builder<'_>, pointer: Value) -> Option<FunctionId> {
+pub(crate) fn function_of(b: &Builder<'_>, pointer: Value) -> Option<FunctionId> {
     match origin::operation(b, origin::without_casts(b, pointer))?.1[..] {
         [Operand::Function(function)] => Some(function),
         _ => None,

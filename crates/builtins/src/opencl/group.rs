@@ -127,7 +127,7 @@ pub(super) fn shuffle(b: &mut Builder<'_>, value: Value, index: Value) -> Value 
 }
 
 /// Fails unless `size` can be the size of a cluster.
-pub(super) fn check_cluster_size(b: &Builder<'_>, call: &Call<'_>, size: Value) -> Lowered<()> {
+pub(crate) fn check_cluster_size(b: &Builder<'_>, call: &Call<'_>, size: Value) -> Lowered<()> {
     match b.constant_bits(size) {
         Some(size) if size.is_power_of_two() => Ok(()),
         _ => Err(call.invalid("the cluster size must be a constant power of two")),

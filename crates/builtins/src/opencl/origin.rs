@@ -13,7 +13,7 @@ pub(super) fn operation(b: &Builder<'_>, value: Value) -> Option<(Op, SmallVec<[
 }
 
 /// The pointer that `pointer` is a cast of, or `pointer` itself.
-pub(super) fn without_casts(b: &Builder<'_>, pointer: Value) -> Value {
+pub(crate) fn without_casts(b: &Builder<'_>, pointer: Value) -> Value {
     let source = |&value: &Value| match operation(b, value)? {
         (Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr, operands) => operands.first()?.value(),
         _ => None,

@@ -18,7 +18,7 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 }
 
 /// `value` as a sampler. It is one already, or the integer that OpenCL C's `CLK_` flags add up to.
-pub(super) fn sampler(b: &mut Builder<'_>, call: &Call<'_>, value: Value) -> Lowered {
+pub(crate) fn sampler(b: &mut Builder<'_>, call: &Call<'_>, value: Value) -> Lowered {
     if matches!(b[b.type_of(value)], Type::Handle { op: Op::TypeSampler, .. }) {
         return Ok(value);
     }

@@ -42,8 +42,16 @@ const VARIABLES: &[(&str, (BuiltIn, Shape))] = &[
 ];
 
 pub(super) fn find(name: &str) -> Option<Definition> {
-    let (variable, shape) = lookup(VARIABLES, name)?;
-    Some(match shape {
+    lookup(VARIABLES, name).map(reader)
+}
+
+/// The function that reads `variable`, if kernels have it.
+pub(crate) fn for_variable(variable: BuiltIn) -> Option<Definition> {
+    VARIABLES.iter().find(|row| row.1.0 == variable).map(|row| reader(row.1))
+}
+
+fn reader((variable, shape): (BuiltIn, Shape)) -> Definition {
+    match shape {
         Shape::PerDimension(beyond) => {
             define(signatures![(Int) -> Size], move |b, call| dimension(b, variable, call[0], beyond))
         }
@@ -53,7 +61,7 @@ pub(super) fn find(name: &str) -> Option<Definition> {
         }),
         Shape::Uint => define(signatures![() -> Int], move |b, _| load_uint(b, variable)),
         Shape::Mask => define(signatures![() -> Int4], move |b, call| b.load_builtin(variable, call.result)),
-    })
+    }
 }
 
 /// Reads a builtin variable that holds a `uint`.

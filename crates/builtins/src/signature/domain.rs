@@ -2,6 +2,8 @@
 
 use spirv_llc_mir::{FloatKind, Module, TypeId};
 
+use crate::friendly::{component, is_matrix};
+
 /// A set of types.
 #[derive(Clone, Copy)]
 pub(crate) struct Domain {
@@ -34,6 +36,13 @@ domains! {
     POINTS = "a floating-point scalar or vector of up to 4 lanes", |m, ty| is_float(m, ty) && m.lanes(ty) <= 4;
     POINTS_3D = "a floating-point vector of 3 or 4 lanes", |m, ty| is_float(m, ty) && matches!(m.lanes(ty), 3 | 4);
     SHUFFLED = "a vector of 2, 4, 8 or 16 lanes", |m, ty| is_number(m, ty) && matches!(m.lanes(ty), 2 | 4 | 8 | 16);
+    BOOLEANS = "a Boolean scalar or vector", Module::is_bool;
+    VALUES = "a scalar or vector of numbers or Booleans", |m, ty| is_number(m, ty) || m.is_bool(ty);
+    STORABLE = "neither void nor Boolean", |m, ty| !m.is_void(ty) && !m.is_bool(ty);
+    FLOAT_VECTOR = "a floating-point vector", |m, ty| is_float(m, ty) && m.lanes(ty) > 1;
+    MATRIX = "a cooperative matrix", is_matrix;
+    FLOAT_MATRIX = "a floating-point cooperative matrix", |m, ty| is_matrix(m, ty) && is_float(m, component(m, ty));
+    INTEGER_MATRIX = "an integer cooperative matrix", |m, ty| is_matrix(m, ty) && !is_float(m, component(m, ty));
     ATOMIC_INTEGER = "a 32-bit or 64-bit integer", |m, ty| is_integer(m, ty) && m.lanes(ty) == 1 && is_wide(m, ty);
     ATOMIC_WORD = "a 32-bit or 64-bit scalar", |m, ty| m.lanes(ty) == 1 && is_wide(m, ty);
     ATOMIC = "a floating-point scalar, or a 32-bit or 64-bit integer",

@@ -55,7 +55,7 @@ pub(crate) enum Slot {
 
 impl Slot {
     /// The opcode that declares the slot's type, if that is a handle.
-    fn handle(self) -> Option<Op> {
+    pub(crate) fn handle(self) -> Option<Op> {
         match self {
             Self::Sampler => Some(Op::TypeSampler),
             Self::Event => Some(Op::TypeEvent),

@@ -4,7 +4,7 @@ mod object;
 
 use spirv_llc_mir::{Access, Builder, ClOp, Extension, FloatKind, Op, Value};
 
-use self::object::Object;
+pub(crate) use self::object::Object;
 use super::ordering::{self, LOAD, STORE, UPDATE};
 use crate::call::Call;
 use crate::definition::{Definition, define, lookup};
@@ -122,7 +122,12 @@ fn compare_exchange(b: &mut Builder<'_>, call: &Call<'_>) -> Value {
     exchanged
 }
 
-fn update(b: &mut Builder<'_>, call: &Call<'_>, object: Object, [signed, unsigned]: [Op; 2]) -> Value {
+pub(crate) fn update(
+    b: &mut Builder<'_>,
+    call: &Call<'_>,
+    object: Object,
+    [signed, unsigned]: [Op; 2],
+) -> Value {
     let Some(kind) = b.float_kind(call.generic) else {
         return object.forward(b, call, if call.is_signed(0) { signed } else { unsigned }, 2);
     };

@@ -9,10 +9,10 @@ use crate::opencl::ordering::{self, Orders};
 
 /// The object of an atomic operation, and how the operation is ordered.
 #[derive(Clone, Copy)]
-pub(super) struct Object {
-    pointer: Value,
-    scope: Value,
-    pub(super) semantics: Value,
+pub(crate) struct Object {
+    pub(crate) pointer: Value,
+    pub(crate) scope: Value,
+    pub(crate) semantics: Value,
 }
 
 /// Where a value lies in the smallest word around it that drivers access atomically.
@@ -59,7 +59,7 @@ impl Object {
     }
 
     /// `op` on the arguments of `call` from the second up to `end`.
-    pub(super) fn forward(self, b: &mut Builder<'_>, call: &Call<'_>, op: Op, end: usize) -> Value {
+    pub(crate) fn forward(self, b: &mut Builder<'_>, call: &Call<'_>, op: Op, end: usize) -> Value {
         // Most drivers refuse 16-bit atomics. One that adds them also loads, stores and exchanges them.
         if b.scalar_bits(call.generic) != Some(16) || b.target.has(Extension::ExtShaderAtomicFloat16Add) {
             return self.emit(b, op, call.result, call.generic, &call.args[1..end]);
@@ -73,7 +73,7 @@ impl Object {
     }
 
     /// Compares and exchanges the bits of numbers. Returns what was there, and whether that was `expected`.
-    pub(super) fn compare_exchange(
+    pub(crate) fn compare_exchange(
         self,
         b: &mut Builder<'_>,
         failure: Value,
