@@ -17,6 +17,18 @@ impl Legalizer<'_> {
         Ok(casts.into_iter().fold(value, |value, (op, ty)| self.b.cast_pointer(op, ty, value)))
     }
 
+    /// Fails if nothing may be stored through `pointer`.
+    pub fn check_writable(&mut self, pointer: Value) -> Result<()> {
+        let class = self.b.class_of(pointer);
+        // A store to constant memory is undefined only if it runs, so the module must still compile.
+        self.types.wanted_spaces.constant_is_global |= class == Some(StorageClass::UniformConstant);
+        match class {
+            Some(StorageClass::UniformConstant | StorageClass::Input | StorageClass::CodeSectionINTEL)
+            | None => Err(spirv_llc_mir::LowerError::unsupported("a store to read-only storage")),
+            _ => Ok(()),
+        }
+    }
+
     /// The type that a pointer like `pointer` has in the storage class of `ty`; else that of `ty`.
     pub fn type_with_pointee_of(&mut self, pointer: Value, ty: Ty) -> TypeId {
         match (self.types[ty].kind, self.b.pointee_of(pointer)) {

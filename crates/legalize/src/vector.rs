@@ -2,7 +2,7 @@
 
 use spirv_llc_mir::{Access, Flags, Op, Operand, Value, operands};
 
-use crate::int::Int;
+use crate::int::{Int, LIMB_BITS, low_mask};
 use crate::{IntPredicate, Kind, Legalizer, Result, Ty, Typed, lanes};
 
 impl Legalizer<'_> {
@@ -15,6 +15,18 @@ impl Legalizer<'_> {
             let (if_true, if_false) = this.unify(args[1].value, args[2].value, ty)?;
             Ok(this.b.select(args[0].value, if_true, if_false))
         })
+    }
+
+    /// The constant of type `ty` with `number` in every lane. Only an integer can be other than zero.
+    pub fn splat_constant(&mut self, ty: Ty, number: u64) -> Result<Value> {
+        let lane = self.types.scalar(ty);
+        let Kind::Int(bits) = self.types[lane].kind else {
+            return Ok(self.b.null(self.types[ty].value).into());
+        };
+        let mut limbs = vec![0; bits.div_ceil(LIMB_BITS) as usize];
+        limbs[0] = number & low_mask(bits);
+        let lane = self.types.scalar_constant(&mut self.b, lane, &limbs);
+        self.join_lanes(ty, vec![lane.into(); self.types.lanes(ty) as usize])
     }
 
     /// `extractelement`.
@@ -67,10 +79,14 @@ impl Legalizer<'_> {
         })
     }
 
-    /// An unsigned index of any width, in 32 or 64 bits.
+    /// An unsigned scalar of any width, in 32 or 64 bits.
+    pub fn unsigned_word(&mut self, number: Typed) -> Value {
+        self.lane_index(number).value
+    }
+
     fn lane_index(&mut self, index: Typed) -> Int {
         let int = self.int(index);
-        if int.bits == 64 { int } else { int.resize(32, false, &mut self.b) }
+        int.resize(if int.bits > 32 { 64 } else { 32 }, false, &mut self.b)
     }
 
     /// Stores a split vector in a variable. Returns that, and the address of lane `index`, or of

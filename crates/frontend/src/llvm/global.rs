@@ -129,4 +129,14 @@ impl Value {
         Attribute::present(raw)
             .map(|found| unsafe { bytes(LLVMGetStringAttributeValue(found.0, &mut length), length as usize) })
     }
+
+    /// The name of the intrinsic that a function declares, without `llvm.` and the overloaded types.
+    pub(crate) fn intrinsic_name(self) -> Option<&'static str> {
+        let id = unsafe { LLVMGetIntrinsicID(self.0) };
+        let name = str::from_utf8(self.name()).ok().filter(|_| id != 0)?;
+        let mut prefixes = name.match_indices('.').map(|(end, _)| &name[..end]).skip(1).chain([name]);
+        prefixes
+            .find(|prefix| unsafe { LLVMLookupIntrinsicID(prefix.as_ptr().cast(), prefix.len()) } == id)?
+            .strip_prefix("llvm.")
+    }
 }

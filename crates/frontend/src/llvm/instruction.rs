@@ -16,6 +16,10 @@ impl Block {
         list(unsafe { LLVMGetFirstInstruction(self.0) }, LLVMGetNextInstruction).map(Value)
     }
 
+    pub(crate) fn function(self) -> Value {
+        Value(unsafe { LLVMGetBasicBlockParent(self.0) })
+    }
+
     pub(crate) fn terminator(self) -> Value {
         Value(unsafe { LLVMGetLastInstruction(self.0) })
     }

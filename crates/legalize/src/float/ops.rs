@@ -29,6 +29,8 @@ pub enum FloatOp {
     WithExponent(ClOp),
     /// `llvm.minimum` and its relatives.
     Extremum(Extremum),
+    /// `llvm.fmuladd`.
+    MultiplyAdd,
     /// `llvm.canonicalize`.
     Canonicalize,
     /// `llvm.frexp`'s exponent.
@@ -70,6 +72,13 @@ impl Legalizer<'_> {
             }
             FloatOp::Extended(op) | FloatOp::WithExponent(op) => b.math(op, &values),
             FloatOp::Extremum(extremum) => extremum.expand(x, Float { value: values[1], ..x }, b),
+            // Only the full profile promises that `mad` is either fused or rounded twice.
+            FloatOp::MultiplyAdd
+                if is_widened || b.target.environment().is_some_and(|env| env.name().contains("embedded")) =>
+            {
+                return self.float_op_native(FloatOp::Extended(ClOp::fma), result, args);
+            }
+            FloatOp::MultiplyAdd => b.math(ClOp::mad, &values),
             FloatOp::Canonicalize => canonicalize(x, b),
             FloatOp::FrexpFraction => frexp(x, b).0,
             FloatOp::ModfFraction => {

@@ -22,32 +22,39 @@ impl Legalizer<'_> {
     }
 
     /// `llvm.memmove`.
-    pub fn move_memory(&mut self, target: (Value, Access), source: (Value, Access), size: Typed) {
-        use StorageClass::{Generic, UniformConstant};
+    pub fn move_memory(
+        &mut self,
+        target: (Value, Access),
+        source: (Value, Access),
+        size: Typed,
+    ) -> Result<()> {
+        use StorageClass::{Generic, Input, UniformConstant};
         let (size, b) = (self.count(size), &mut self.b);
         let classes = [target.0, source.0].map(|pointer| b.class_of(pointer).unwrap_or(Generic));
-        if classes[0] != classes[1] && (!classes.contains(&Generic) || classes.contains(&UniformConstant)) {
-            return copy(target, source, size, b);
+        let may_overlap = classes[0] == classes[1]
+            || classes.contains(&Generic) && !matches!(classes[1], UniformConstant | Input);
+        match b.constant_bits(size) {
+            Some(small @ 1..=SMALL_BYTES) if may_overlap => {
+                let (byte, access) = (b.int_type(8), Access::aligned(16));
+                let ty = b.array_type(byte, small);
+                let buffer = b.variable(ty);
+                b.decorate(buffer, Decoration::Alignment, &[access.align]);
+                copy((buffer, Access { volatile: source.1.volatile, ..access }), source, size, b);
+                copy(target, (buffer, access), size, b);
+            }
+            _ if may_overlap => {
+                let bytes = b.byte_pointer_type(if classes[0] == classes[1] { classes[0] } else { Generic });
+                let args = [self.coerce(target.0, bytes)?, self.coerce(source.0, bytes)?, size];
+                let (void, access) = (self.b.void_type(), Access { align: 1, ..target.1 });
+                let name = if access.volatile { "move_volatile_bytes" } else { "move_bytes" };
+                self.b.call_helper(name, void, &args, |b, params| {
+                    move_bytes(params[0], params[1], params[2], access, b);
+                    None
+                });
+            }
+            _ => copy(target, source, size, b),
         }
-        let byte = b.int_type(8);
-        if let Some(small @ 1..=SMALL_BYTES) = b.constant_bits(size) {
-            let (ty, access) = (b.array_type(byte, small), Access::aligned(16));
-            let buffer = b.variable(ty);
-            b.decorate(buffer, Decoration::Alignment, &[access.align]);
-            copy((buffer, access), source, size, b);
-            return copy(target, (buffer, access), size, b);
-        }
-        let class = if classes[0] == classes[1] { classes[0] } else { Generic };
-        let [to, from] = [target.0, source.0].map(|pointer| {
-            let bytes = b.cast_pointee(pointer, byte);
-            b.cast_class(bytes, class)
-        });
-        let (void, access) = (b.void_type(), Access { align: 1, ..target.1 });
-        let name = if access.volatile { "move_volatile_bytes" } else { "move_bytes" };
-        b.call_helper(name, void, &[to, from, size], |b, params| {
-            move_bytes(params[0], params[1], params[2], access, b);
-            None
-        });
+        Ok(())
     }
 
     /// `llvm.memset` and `llvm.experimental.memset.pattern`: stores `count` copies of `pattern`.

@@ -97,6 +97,7 @@ impl Legalizer<'_> {
         let (mask, lanes) = (self.lanes(mask), self.lanes(vector));
         let addresses = self.lane_addresses(vector.ty, pointers, &mask, compressed, access)?;
         for ((selected, lane), (address, access)) in mask.iter().zip(lanes).zip(addresses) {
+            self.check_writable(address)?;
             self.guarded(selected.value, None, |this| this.store(lane, address, access).map(|()| None))?;
         }
         Ok(())

@@ -188,6 +188,11 @@ impl Types {
         if let Kind::Vector { lanes, .. } = self[ty].kind { lanes } else { 1 }
     }
 
+    /// The alignment that a variable of type `ty` must state, if a driver would choose a smaller one.
+    pub fn required_alignment(&self, ty: Ty) -> Option<u32> {
+        (self[ty].align > self[ty].memory_align).then_some(self[ty].align as u32)
+    }
+
     fn int_info(&self, module: &mut Module, bits: u32) -> Result<TypeInfo> {
         LowerError::check_limit("the width of an integer", bits.into(), MAX_INT_BITS)?;
         let value = if bits == 1 { module.bool_type() } else { int_type(bits, module) };

@@ -1,0 +1,193 @@
+//! Constants at module scope, with expressions as specialisation constant operations.
+
+use spirv_llc_legalize::{Kind, Ty, Typed};
+use spirv_llc_mir::{ConstId, ConstantKind, LowerError, Op, StorageClass, Value};
+
+use super::Result;
+use super::symbols::Scope;
+use crate::llvm::{self, Opcode::*, ValueKind::*};
+
+impl Scope<'_> {
+    /// A constant in value form. A pointer has the pointee and storage class of what it points to.
+    pub(super) fn constant(&mut self, constant: llvm::Value) -> Result<Typed> {
+        if let Some(&known) = self.symbols.constants.get(&constant) {
+            return Ok(known);
+        }
+        let ty = self.ty(constant.ty())?;
+        self.symbols.enter()?;
+        let value = self.new_constant(constant, ty);
+        self.symbols.leave();
+        value
+            .map(|value| Typed { value, ty })
+            .inspect(|&typed| _ = self.symbols.constants.insert(constant, typed))
+    }
+
+    /// A constant as a variable or a member holds it.
+    pub(super) fn stored_constant(&mut self, constant: llvm::Value) -> Result<ConstId> {
+        let (ty, value) = (self.ty(constant.ty())?, self.exact_constant(constant)?);
+        self.types.memory_constant(self.module, ty, value)
+    }
+
+    /// A constant in value form; if it is a pointer, with the type that its address space has.
+    fn exact_constant(&mut self, constant: llvm::Value) -> Result<ConstId> {
+        let Typed { value, ty } = self.constant(constant)?;
+        let mut id = self.as_constant(value);
+        if let Kind::Pointer(_) = self.types[ty].kind {
+            for (op, ty) in self.types.pointer_casts(self.module, self.module[id].ty, self.types[ty].value)? {
+                id = match self.module[id].kind {
+                    ConstantKind::Null | ConstantKind::Undef => self.module.null(ty),
+                    _ => self.module.constant_operation(op, ty, &[id.into()]),
+                };
+            }
+        }
+        Ok(id)
+    }
+
+    /// The address of a variable is no constant to SPIR-V, but the result of an operation on it is.
+    /// That result points to bytes, so it stays right if the variable's initialiser reshapes its type.
+    fn as_constant(&mut self, value: Value) -> ConstId {
+        let global = match value {
+            Value::Const(id) => return id,
+            Value::Global(global) => &self.module.globals[global],
+            Value::Inst(_) => unreachable!("a constant is never an instruction"),
+        };
+        let (ty, class) =
+            (global.ty, self.module.pointer_parts(global.ty).map_or(StorageClass::Generic, |parts| parts.0));
+        let (bytes, zero) = (self.module.byte_pointer_type(class), self.module.size(0));
+        if ty == bytes {
+            self.module.constant_operation(Op::InBoundsPtrAccessChain, bytes, &[value, zero])
+        } else {
+            self.module.constant_operation(Op::Bitcast, bytes, &[value])
+        }
+    }
+
+    fn new_constant(&mut self, constant: llvm::Value, ty: Ty) -> Result<Value> {
+        let id = match (constant.kind(), self.types[ty].kind) {
+            (LLVMGlobalVariableValueKind, _) => return self.global(constant).map(Value::from),
+            (LLVMGlobalAliasValueKind, _) => {
+                return self.constant(constant.aliasee()).map(|typed| typed.value);
+            }
+            (LLVMConstantExprValueKind, _) => return self.constant_expression(constant, ty),
+            (LLVMFunctionValueKind, _) => self.function_address(constant)?,
+            (LLVMUndefValueValueKind | LLVMPoisonValueKind, _) => self.types.undef(self.module, ty),
+            (
+                LLVMConstantAggregateZeroValueKind
+                | LLVMConstantPointerNullValueKind
+                | LLVMConstantTargetNoneValueKind,
+                _,
+            ) => self.null_constant(ty)?,
+            (LLVMConstantIntValueKind, Kind::Int(_)) => {
+                self.types.scalar_constant(self.module, ty, &constant.limbs())
+            }
+            (LLVMConstantFPValueKind, Kind::Float(kind)) => {
+                self.types.scalar_constant(self.module, ty, &[constant.float_bits(kind.bits())])
+            }
+            (LLVMConstantDataArrayValueKind, Kind::Array { element, .. }) => {
+                self.data_array(constant, ty, element)?
+            }
+            (_, Kind::Vector { lanes, .. }) => {
+                let lanes = (0..lanes)
+                    .filter_map(|index| constant.element(index))
+                    .map(|lane| self.exact_constant(lane));
+                let lanes = lanes.collect::<Result<_>>()?;
+                self.types.vector_constant(self.module, ty, lanes)
+            }
+            (LLVMConstantArrayValueKind | LLVMConstantStructValueKind, _) => {
+                let members =
+                    constant.operands().map(|member| self.stored_constant(member)).collect::<Result<_>>()?;
+                self.types.aggregate_constant(self.module, ty, members)
+            }
+            (LLVMBlockAddressValueKind, _) => return Err(LowerError::unsupported("the address of a block")),
+            (LLVMGlobalIFuncValueKind, _) => return Err(LowerError::unsupported("an ifunc")),
+            (LLVMInlineAsmValueKind, _) => return Err(LowerError::unsupported("inline assembly")),
+            _ => return Err(LowerError::unsupported(format!("the constant {constant}"))),
+        };
+        Ok(id.into())
+    }
+
+    /// Zero. The handles for which SPIR-V has no null are undefined instead.
+    fn null_constant(&mut self, ty: Ty) -> Result<ConstId> {
+        let ty = self.types[ty].value;
+        let has_null = !matches!(
+            self.module.type_declaration(ty).op,
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypePipe | Op::TypePipeStorage
+        );
+        Ok(if has_null { self.module.null(ty) } else { self.module.undef(ty) })
+    }
+
+    fn data_array(&mut self, constant: llvm::Value, ty: Ty, element: Ty) -> Result<ConstId> {
+        let size = self.types.scalar_bits(element) as usize / 8;
+        let elements = constant.raw_data().chunks_exact(size).map(|bytes| {
+            let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            let value = self.types.scalar_constant(self.module, element, &[bits]);
+            self.types.memory_constant(self.module, element, value)
+        });
+        let elements = elements.collect::<Result<_>>()?;
+        Ok(self.types.aggregate_constant(self.module, ty, elements))
+    }
+
+    fn constant_expression(&mut self, expression: llvm::Value, ty: Ty) -> Result<Value> {
+        let unsupported =
+            || LowerError::unsupported(format!("the expression {expression} in an aggregate or initialiser"));
+        let is_native =
+            |kind| matches!(kind, Kind::Int(8 | 16 | 32 | 64) | Kind::Float(_) | Kind::Pointer(_));
+        let source = self.ty(expression.operand(0).ty())?;
+        if !is_native(self.types[ty].kind) || !is_native(self.types[source].kind) {
+            return Err(unsupported());
+        }
+        let op = match expression.constant_opcode() {
+            LLVMAddrSpaceCast => {
+                let pointer = self.constant(expression.operand(0))?.value;
+                return Ok(if self.module.is_zero(pointer) {
+                    self.null_constant(ty)?.into()
+                } else {
+                    pointer
+                });
+            }
+            LLVMGetElementPtr => return self.constant_address(expression)?.ok_or_else(unsupported),
+            LLVMPtrToInt | LLVMPtrToAddr => Op::ConvertPtrToU,
+            LLVMIntToPtr => Op::ConvertUToPtr,
+            LLVMBitCast => Op::Bitcast,
+            LLVMTrunc => Op::UConvert,
+            LLVMAdd => Op::IAdd,
+            LLVMSub => Op::ISub,
+            LLVMXor => Op::BitwiseXor,
+            _ => return Err(unsupported()),
+        };
+        let operands = expression.operands().map(|operand| self.exact_constant(operand).map(Value::from));
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        Ok(self.module.constant_operation(op, self.types[ty].value, &operands).into())
+    }
+
+    /// A `getelementptr` expression as an offset in bytes, if its indices are numbers.
+    fn constant_address(&mut self, expression: llvm::Value) -> Result<Option<Value>> {
+        let (mut ty, mut offset) = (self.ty(expression.source_element_type())?, 0u64);
+        for (position, index) in expression.operands().skip(1).enumerate() {
+            let Some(bits) = index.as_u64() else { return Ok(None) };
+            let spare = 64 - index.ty().int_width();
+            let steps = ((bits << spare) as i64 >> spare) as u64;
+            let (next, distance) = match self.types[ty].kind {
+                _ if position == 0 => (ty, steps.wrapping_mul(self.types[ty].size)),
+                Kind::Array { element, .. } | Kind::Vector { element, .. } => {
+                    (element, steps.wrapping_mul(self.types[element].size))
+                }
+                _ => {
+                    let member = self.types.member(ty, bits as u32);
+                    (member.ty, member.offset)
+                }
+            };
+            (ty, offset) = (next, offset.wrapping_add(distance));
+        }
+        let base = self.constant(expression.operand(0))?.value;
+        let (base, offset) = (self.as_constant(base), self.module.size(offset));
+        let (op, ty) = (
+            if expression.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
+            self.module[base].ty,
+        );
+        let to_bytes = self
+            .module
+            .pointer_parts(ty)
+            .is_some_and(|(_, pointee)| self.module.int_bits(pointee) == Some(8));
+        Ok(to_bytes.then(|| self.module.constant_operation(op, ty, &[base.into(), offset]).into()))
+    }
+}

@@ -1,0 +1,140 @@
+//! `alloca`, loads, stores and atomic instructions.
+
+use spirv_llc_legalize::{Atomic, AtomicOp, Extremum, FloatOp, IntOp, Kind, Typed};
+use spirv_llc_mir::spirv::{Decoration, MemorySemantics};
+use spirv_llc_mir::{Access, ClOp, Extension, LowerError, Op, StorageClass};
+
+use super::{FunctionLowering, Result};
+use crate::llvm::{self, Opcode::*, Ordering, Ordering::*, RmwOp, RmwOp::*};
+
+fn atomic_op(op: RmwOp) -> AtomicOp {
+    let extremum = |max| AtomicOp::Float(FloatOp::Extremum(Extremum { max, propagates_nan: true }));
+    match op {
+        LLVMAtomicRMWBinOpXchg => AtomicOp::Exchange,
+        LLVMAtomicRMWBinOpAdd => AtomicOp::Int(IntOp::Add),
+        LLVMAtomicRMWBinOpSub => AtomicOp::Int(IntOp::Sub),
+        LLVMAtomicRMWBinOpAnd => AtomicOp::Int(IntOp::And),
+        LLVMAtomicRMWBinOpNand => AtomicOp::Nand,
+        LLVMAtomicRMWBinOpOr => AtomicOp::Int(IntOp::Or),
+        LLVMAtomicRMWBinOpXor => AtomicOp::Int(IntOp::Xor),
+        LLVMAtomicRMWBinOpMax => AtomicOp::Int(IntOp::Max(true)),
+        LLVMAtomicRMWBinOpMin => AtomicOp::Int(IntOp::Min(true)),
+        LLVMAtomicRMWBinOpUMax => AtomicOp::Int(IntOp::Max(false)),
+        LLVMAtomicRMWBinOpUMin => AtomicOp::Int(IntOp::Min(false)),
+        LLVMAtomicRMWBinOpUIncWrap => AtomicOp::IncrementWrap,
+        LLVMAtomicRMWBinOpUDecWrap => AtomicOp::DecrementWrap,
+        LLVMAtomicRMWBinOpUSubCond => AtomicOp::SubtractIfNoWrap,
+        LLVMAtomicRMWBinOpUSubSat => AtomicOp::Int(IntOp::SubSat(false)),
+        LLVMAtomicRMWBinOpFAdd => AtomicOp::Float(FloatOp::Core(Op::FAdd)),
+        LLVMAtomicRMWBinOpFSub => AtomicOp::Float(FloatOp::Core(Op::FSub)),
+        LLVMAtomicRMWBinOpFMax => AtomicOp::Float(FloatOp::Extended(ClOp::fmax)),
+        LLVMAtomicRMWBinOpFMin => AtomicOp::Float(FloatOp::Extended(ClOp::fmin)),
+        LLVMAtomicRMWBinOpFMaximum => extremum(true),
+        LLVMAtomicRMWBinOpFMinimum => extremum(false),
+    }
+}
+
+/// Whether the address that `alloca` gives may still be in use when it runs again.
+fn may_outlive_round(alloca: llvm::Value) -> bool {
+    let mut addresses = vec![alloca];
+    while let Some(address) = addresses.pop() {
+        for user in address.users() {
+            match user.opcode() {
+                LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast
+                    if user != alloca && user.operand(0) == address =>
+                {
+                    addresses.push(user)
+                }
+                LLVMLoad => {}
+                LLVMStore if user.operand(0) != address => {}
+                LLVMCall
+                    if [&b"llvm.lifetime."[..], b"llvm.mem"]
+                        .iter()
+                        .any(|name| user.callee().name().starts_with(name)) => {}
+                _ => return true,
+            }
+        }
+    }
+    false
+}
+
+impl FunctionLowering<'_> {
+    pub(super) fn alloca(&mut self, inst: llvm::Value) -> Result<Typed> {
+        let (ty, element) = (self.ty(inst.ty())?, self.ty(inst.allocated_type())?);
+        // A variable exists once for the whole call, which serves unless rounds of a loop must differ.
+        let fixed_count =
+            inst.operand(0).as_u64().filter(|_| !(self.control.is_in_loop() && may_outlive_round(inst)));
+        let value = if let Some(length) = fixed_count {
+            let (types, b) = (&mut *self.legalizer.types, &mut self.legalizer.b);
+            let whole = if length == 1 { element } else { types.get(b, Kind::Array { element, length })? };
+            b.variable(types[whole].memory)
+        } else if self.legalizer.b.target.has(Extension::IntelVariableLengthArray) {
+            let count = self.value(inst.operand(0))?;
+            let (count, b) = (self.legalizer.unsigned_word(count), &mut self.legalizer.b);
+            let pointer = b.pointer_type(StorageClass::Function, self.legalizer.types[element].memory);
+            b.emit(Op::VariableLengthArrayINTEL, pointer, [count])
+        } else {
+            return Err(LowerError::needs(
+                "an alloca of variable size or in a loop",
+                Extension::IntelVariableLengthArray,
+            ));
+        };
+        self.legalizer.b.decorate(value, Decoration::Alignment, &[inst.alignment().max(1)]);
+        Ok(Typed { value, ty })
+    }
+
+    fn access(&self, inst: llvm::Value) -> Access {
+        let nontemporal = inst.has_metadata() && inst.metadata(self.symbols.keys.nontemporal).is_some();
+        Access { align: inst.alignment(), volatile: inst.is_volatile(), nontemporal }
+    }
+
+    fn atomic(&self, inst: llvm::Value, ordering: Ordering) -> Atomic {
+        let ordering = match ordering {
+            LLVMAtomicOrderingAcquire => MemorySemantics::ACQUIRE,
+            LLVMAtomicOrderingRelease => MemorySemantics::RELEASE,
+            LLVMAtomicOrderingAcquireRelease => MemorySemantics::ACQUIRE_RELEASE,
+            LLVMAtomicOrderingSequentiallyConsistent => MemorySemantics::SEQUENTIALLY_CONSISTENT,
+            _ => MemorySemantics::RELAXED,
+        };
+        let align = if inst.opcode() == LLVMFence { 0 } else { inst.alignment() };
+        Atomic { scope: self.symbols.keys.scope(inst), ordering, align }
+    }
+
+    pub(super) fn load(&mut self, inst: llvm::Value) -> Result<Typed> {
+        let (ty, pointer) = (self.ty(inst.ty())?, self.value(inst.operand(0))?.value);
+        let value = match inst.ordering() {
+            LLVMAtomicOrderingNotAtomic => self.legalizer.load(ty, pointer, self.access(inst)),
+            ordering => self.legalizer.atomic_load(ty, pointer, self.atomic(inst, ordering)),
+        }?;
+        Ok(Typed { value, ty })
+    }
+
+    pub(super) fn store(&mut self, inst: llvm::Value) -> Result<()> {
+        let (value, pointer) = (self.value(inst.operand(0))?, self.value(inst.operand(1))?.value);
+        self.legalizer.check_writable(pointer)?;
+        match inst.ordering() {
+            LLVMAtomicOrderingNotAtomic => self.legalizer.store(value, pointer, self.access(inst)),
+            ordering => self.legalizer.atomic_store(value, pointer, self.atomic(inst, ordering)),
+        }
+    }
+
+    pub(super) fn fence(&mut self, inst: llvm::Value) {
+        self.legalizer.fence(self.atomic(inst, inst.ordering()));
+    }
+
+    pub(super) fn atomic_update(&mut self, inst: llvm::Value) -> Result<Typed> {
+        let (args, atomic) = (self.values(inst.operands())?, self.atomic(inst, inst.ordering()));
+        self.legalizer.check_writable(args[0].value)?;
+        let value = self.legalizer.atomic_update(atomic_op(inst.rmw_op()), args[0].value, args[1], atomic)?;
+        Ok(Typed { value, ..args[1] })
+    }
+
+    pub(super) fn compare_exchange(&mut self, inst: llvm::Value) -> Result<Typed> {
+        let (ty, args, (success, failure)) =
+            (self.ty(inst.ty())?, self.values(inst.operands())?, inst.exchange_orderings());
+        let (success, failure) = (self.atomic(inst, success), self.atomic(inst, failure));
+        self.legalizer.check_writable(args[0].value)?;
+        let members = self.legalizer.compare_exchange(args[0].value, args[1], args[2], success, failure)?;
+        Ok(Typed { value: self.legalizer.structure(ty, &members)?, ty })
+    }
+}

@@ -1,0 +1,190 @@
+//! Function bodies, translated in one pass over the blocks in reverse post-order.
+//!
+//! In that order every value is lowered before its uses. A phi is no exception, because each
+//! predecessor hands over its input, already cast, just before it branches.
+
+mod call;
+mod control;
+mod instruction;
+mod memory;
+mod order;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use spirv_llc_legalize::{Legalizer, Ty, Typed};
+use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, LowerError, Origin, StringId, Value};
+
+pub(super) use self::call::fit_arguments;
+use self::control::ControlFlow;
+pub(super) use self::instruction::REAL_PREDICATES;
+pub(super) use self::order::block_order;
+use super::symbols::{Scope, Symbols, intern_name, text};
+use super::{Blame, Failure, Result, kernel};
+use crate::llvm::{self, ValueKind};
+
+pub(super) type Args = SmallVec<[Typed; 4]>;
+
+/// The state while one body is lowered.
+pub(super) struct FunctionLowering<'a> {
+    pub(super) legalizer: Legalizer<'a>,
+    pub(super) symbols: &'a mut Symbols,
+    /// What each parameter and instruction has become.
+    values: FxHashMap<llvm::Value, Typed>,
+    /// Constant expressions are computed by instructions, once in each block that uses them.
+    expressions: FxHashMap<llvm::Value, (BlockId, Typed)>,
+    control: ControlFlow,
+    /// The fast-math flags that the function's attributes grant to all its instructions.
+    granted_flags: Flags,
+    /// The directory and name of the latest source file, by address, and its path.
+    file: Option<([*const u8; 2], StringId)>,
+}
+
+/// Lowers the body of `function` into the declaration `id`.
+pub(super) fn lower(scope: &mut Scope, function: llvm::Value, id: FunctionId) -> Result<(), Failure> {
+    let mut b = Builder::new(scope.module, id);
+    let (blocks, control) = ControlFlow::new(function, &mut b);
+    let is_unsafe = function.string_attribute("unsafe-fp-math") == Some(b"true");
+    let mut lowering = FunctionLowering {
+        legalizer: Legalizer::new(b, scope.types),
+        symbols: scope.symbols,
+        values: FxHashMap::default(),
+        expressions: FxHashMap::default(),
+        control,
+        granted_flags: if is_unsafe { Flags::RECIPROCAL | Flags::APPROXIMATE } else { Flags::empty() },
+        file: None,
+    };
+    lowering.bind_params(function).blame(function)?;
+    let mut origin = 0;
+    for (index, block) in blocks.into_iter().enumerate() {
+        lowering.enter_block(index);
+        for inst in block.instructions() {
+            lowering.legalizer.b.origin = Origin(origin);
+            origin += 1;
+            lowering.lower_instruction(inst).blame(inst)?;
+        }
+    }
+    lowering.complete_phis();
+    lowering.legalizer.finish();
+    Ok(())
+}
+
+impl FunctionLowering<'_> {
+    pub(super) fn scope(&mut self) -> Scope<'_> {
+        Scope { module: &mut self.legalizer.b, types: self.legalizer.types, symbols: self.symbols }
+    }
+
+    pub(super) fn ty(&mut self, ty: llvm::Type) -> Result<Ty> {
+        self.scope().ty(ty)
+    }
+
+    fn bind_params(&mut self, function: llvm::Value) -> Result<()> {
+        let is_entry = self.legalizer.b.functions[self.legalizer.b.function()].entry_point.is_some();
+        for (index, param) in function.params().enumerate() {
+            let ty = self.ty(param.ty())?;
+            let value = if is_entry {
+                kernel::argument(&mut self.legalizer, index, ty)?
+            } else {
+                self.legalizer.b.param(index)
+            };
+            self.values.insert(param, Typed { value, ty });
+        }
+        Ok(())
+    }
+
+    fn lower_instruction(&mut self, inst: llvm::Value) -> Result<()> {
+        if self.symbols.has_debug_info {
+            self.record_location(inst);
+        }
+        let first_new = self.legalizer.b.body.inst_count();
+        if let Some(result) = self.instruction(inst)? {
+            self.values.insert(inst, result);
+            if let Value::Inst(id) = result.value
+                && id.index() >= first_new
+                && let Some(name) = intern_name(&mut self.legalizer.b, inst.name())
+            {
+                self.legalizer.b.body.names.push((id, name));
+            }
+        }
+        self.legalizer.check_size()
+    }
+
+    fn record_location(&mut self, inst: llvm::Value) {
+        let location = inst.debug_location().map(|(directory, name, line, column)| {
+            let key = [directory.as_ptr(), name.as_ptr()];
+            let file =
+                self.file.filter(|(known, _)| *known == key).map(|(_, file)| file).unwrap_or_else(|| {
+                    let path = std::path::Path::new(&*text(directory)).join(&*text(name));
+                    self.legalizer.b.intern_string(&path.to_string_lossy())
+                });
+            self.file = Some((key, file));
+            Location { file, line, column }
+        });
+        self.legalizer.b.body.locations.push(location);
+    }
+
+    /// What the operand `value` has become.
+    pub(super) fn value(&mut self, value: llvm::Value) -> Result<Typed> {
+        if let Some(&known) = self.values.get(&value) {
+            return Ok(known);
+        }
+        match value.kind() {
+            ValueKind::LLVMConstantExprValueKind | ValueKind::LLVMGlobalAliasValueKind => {
+                self.expression(value)
+            }
+            ValueKind::LLVMConstantDataArrayValueKind
+            | ValueKind::LLVMConstantArrayValueKind
+            | ValueKind::LLVMConstantStructValueKind => {
+                let constant = self.scope().constant(value)?;
+                if self.legalizer.b.type_of(constant.value) != self.legalizer.types[constant.ty].value {
+                    let extension = spirv_llc_mir::Extension::IntelLongComposites;
+                    return Err(LowerError::needs("a constant operand with so many elements", extension));
+                }
+                Ok(constant)
+            }
+            _ => self.scope().constant(value),
+        }
+    }
+
+    pub(super) fn values(&mut self, values: impl Iterator<Item = llvm::Value>) -> Result<Args> {
+        let mut args = Args::new();
+        for value in values {
+            args.push(self.value(value)?);
+        }
+        Ok(args)
+    }
+
+    fn expression(&mut self, expression: llvm::Value) -> Result<Typed> {
+        let block = self.legalizer.b.block();
+        if let Some(&(_, known)) = self.expressions.get(&expression).filter(|(home, _)| *home == block) {
+            return Ok(known);
+        }
+        self.symbols.enter()?;
+        let outer = std::mem::replace(&mut self.legalizer.b.flags, Flags::GLUE);
+        let result = match expression.operation() {
+            Some(opcode) => self.compute(expression, opcode),
+            None => self.value(expression.aliasee()),
+        };
+        self.legalizer.b.flags = outer;
+        self.symbols.leave();
+        result.inspect(|&result| _ = self.expressions.insert(expression, (block, result)))
+    }
+
+    /// Runs `build` with the fast-math flags of `inst`, and records the accuracy that it asks for.
+    pub(super) fn with_fast_math<T>(
+        &mut self,
+        inst: llvm::Value,
+        build: impl FnOnce(&mut Legalizer) -> T,
+    ) -> T {
+        let Some(flags) = inst.fast_math_flags() else { return build(&mut self.legalizer) };
+        let first_new = self.legalizer.b.body.inst_count();
+        let result = self.legalizer.with_flags(flags | self.granted_flags, build);
+        let accuracy = inst
+            .metadata(self.symbols.keys.fpmath)
+            .and_then(|node| node.operands().first()?.as_value()?.as_f64());
+        let body = &mut self.legalizer.b.body;
+        if let Some(ulps) = accuracy.filter(|_| body.inst_count() == first_new + 1) {
+            body.max_error.insert(Id::new(first_new), ulps as f32);
+        }
+        result
+    }
+}

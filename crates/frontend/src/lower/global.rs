@@ -1,0 +1,99 @@
+//! Global variables and linkage.
+
+use spirv_llc_mir::spirv::Decoration::{Alignment, Constant};
+use spirv_llc_mir::{ConstantKind, Decoration, Extension, GlobalId, Linkage, LowerError, StorageClass};
+
+use super::symbols::{Scope, intern_name};
+use super::{Blame, Failure, Result};
+use crate::llvm::{self, Linkage::*};
+
+/// Whether `global` holds a list or note for the tool chain rather than data of the program.
+fn is_annotation(global: llvm::Value) -> bool {
+    global.name().starts_with(b"llvm.") || global.section() == b"llvm.metadata"
+}
+
+impl Scope<'_> {
+    /// How other modules see a function or variable.
+    pub(super) fn linkage(&self, symbol: llvm::Value) -> Linkage {
+        match symbol.linkage() {
+            _ if symbol.is_declaration() => Linkage::Import,
+            _ if symbol.name().is_empty() => Linkage::Internal,
+            LLVMInternalLinkage | LLVMPrivateLinkage | LLVMAvailableExternallyLinkage => Linkage::Internal,
+            LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage
+                if self.module.target.has(Extension::KhrLinkonceOdr) =>
+            {
+                Linkage::LinkOnceOdr
+            }
+            _ => Linkage::Export,
+        }
+    }
+
+    /// The variable of `global`, declared on first use.
+    pub(super) fn global(&mut self, global: llvm::Value) -> Result<GlobalId> {
+        if let Some(known) = self.symbols.globals.get(&global) {
+            return known.clone();
+        }
+        let declared = self.declare_global(global);
+        self.symbols.globals.insert(global, declared.clone());
+        declared
+    }
+
+    /// Declares every variable that the module defines, and then gives each its initialiser.
+    pub(super) fn lower_globals(&mut self) -> Vec<Failure> {
+        let ir = self.symbols.ir;
+        let definitions =
+            || ir.globals().filter(|global| !global.is_declaration() && !is_annotation(*global));
+        definitions().for_each(|global| _ = self.global(global));
+        definitions().filter_map(|global| self.initialize(global).blame(global).err()).collect()
+    }
+
+    fn declare_global(&mut self, global: llvm::Value) -> Result<GlobalId> {
+        if global.is_thread_local() {
+            return Err(LowerError::unsupported("a thread-local variable"));
+        }
+        if global.is_declaration() && global.name().is_empty() {
+            return Err(LowerError::unsupported("an import without a name"));
+        }
+        let ty = self.ty(global.value_type())?;
+        let class = match global.ty().address_space() {
+            // These say where a pointer may point, but no variable at module scope can live there.
+            0 | 4 => StorageClass::CrossWorkgroup,
+            space => self.types.spaces().class(space, &self.module.target)?,
+        };
+        let (name, linkage) = (intern_name(self.module, global.name()), self.linkage(global));
+        let id = self.module.add_global(name, class, self.types[ty].memory);
+        let align = if global.alignment() == 0 {
+            self.types.required_alignment(ty)
+        } else {
+            Some(global.alignment())
+        };
+        let variable = &mut self.module.globals[id];
+        (variable.linkage, variable.retained) = (linkage, !global.is_declaration());
+        variable.decorations.extend(global.is_constant_global().then(|| Decoration::new(Constant, &[])));
+        variable.decorations.extend(align.map(|align| Decoration::new(Alignment, &[align])));
+        Ok(id)
+    }
+
+    fn initialize(&mut self, global: llvm::Value) -> Result<()> {
+        let id = self.global(global)?;
+        let (Some(initializer), Some((class, _))) =
+            (global.initializer(), self.module.pointer_parts(self.module.globals[id].ty))
+        else {
+            return Ok(());
+        };
+        let is_undefined = matches!(
+            initializer.kind(),
+            llvm::ValueKind::LLVMUndefValueValueKind | llvm::ValueKind::LLVMPoisonValueKind
+        );
+        if is_undefined && matches!(class, StorageClass::Workgroup | StorageClass::Input) {
+            return Ok(());
+        }
+        let constant = self.stored_constant(initializer)?;
+        let ty = self.module[constant].ty;
+        let constant =
+            if self.module[constant].kind == ConstantKind::Undef { self.module.null(ty) } else { constant };
+        self.module.globals[id].ty = self.module.pointer_type(class, ty);
+        self.module.globals[id].initializer = Some(constant);
+        Ok(())
+    }
+}

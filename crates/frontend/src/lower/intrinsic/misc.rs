@@ -1,0 +1,90 @@
+//! Hints, queries and the floating-point intrinsics that fit no table.
+
+use spirv_llc_legalize::{FloatOp, Kind};
+use spirv_llc_mir::{Access, ClOp, Extension, FloatKind, LowerError, Op, Value, operands};
+
+use super::{Call, FunctionLowering, Result};
+use crate::llvm::ValueKind;
+use crate::lower::function::REAL_PREDICATES;
+
+type Lowered = Result<Option<Value>>;
+
+pub(super) fn assume(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    if f.legalizer.b.target.has(Extension::KhrExpectAssume) {
+        f.legalizer.b.emit_void(Op::AssumeTrueKHR, [call.args[0].value]);
+    }
+    Ok(None)
+}
+
+pub(super) fn expect(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let (value, b) = (call.args[0].value, &mut f.legalizer.b);
+    let ty = b.type_of(value);
+    let has_instruction =
+        b.target.has(Extension::KhrExpectAssume) && (b.is_bool(ty) || b.int_bits(ty).is_some());
+    Ok(Some(if has_instruction { b.binary(Op::ExpectKHR, value, call.args[1].value) } else { value }))
+}
+
+pub(super) fn is_constant(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let is_number = matches!(
+        call.inst.operand(0).kind(),
+        ValueKind::LLVMConstantIntValueKind | ValueKind::LLVMConstantFPValueKind
+    );
+    f.legalizer.splat_constant(call.result, is_number.into()).map(Some)
+}
+
+/// The size is never known, which is said by 0 for a lower bound and by -1 for an upper one.
+pub(super) fn object_size(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    f.legalizer.splat_constant(call.result, if call.immediate(1) == 0 { u64::MAX } else { 0 }).map(Some)
+}
+
+pub(super) fn is_in_class(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    f.legalizer.is_in_class(call.args[0], call.immediate(1) as u32, call.result).map(Some)
+}
+
+pub(super) fn constrained_compare(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let found = REAL_PREDICATES.iter().find(|(_, name, _)| name.as_bytes() == call.mode());
+    let &(.., op) =
+        found.ok_or_else(|| LowerError::Malformed("unknown predicate in a constrained comparison".into()))?;
+    f.legalizer.float_op(FloatOp::Compare(op), call.result, &call.args).map(Some)
+}
+
+/// Without the extension, a trip through volatile memory keeps a driver from reassociating across it.
+pub(super) fn arithmetic_fence(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let (value, b) = (call.args[0].value, &mut f.legalizer.b);
+    let ty = b.type_of(value);
+    if b.target.has(Extension::ExtArithmeticFence) && b.float_kind(ty).is_some() {
+        return Ok(Some(b.unary(Op::ArithmeticFenceEXT, value)));
+    }
+    let (slot, access) = (b.variable(ty), Access { volatile: true, ..Access::default() });
+    b.store(slot, value, access);
+    Ok(Some(b.load(ty, slot, access)))
+}
+
+/// A variable for the 16 bits of a half, as such and as a pointer to `half`. Devices without
+/// `half` arithmetic can still convert on the way to and from memory.
+fn half_slot(f: &mut FunctionLowering, float: spirv_llc_legalize::Ty) -> Result<[Value; 3]> {
+    if !matches!(f.legalizer.types[float].kind, Kind::Float(FloatKind::Float | FloatKind::Double)) {
+        return Err(LowerError::unsupported(
+            "a conversion between half bits and anything but float or double",
+        ));
+    }
+    let b = &mut f.legalizer.b;
+    let (bits, half) = (b.int_type(16), b.float_type(FloatKind::Half));
+    let slot = b.variable(bits);
+    Ok([slot, b.cast_pointee(slot, half), b.size(0)])
+}
+
+pub(super) fn from_half_bits(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let ([slot, half, first], b) = (half_slot(f, call.result)?, &mut f.legalizer.b);
+    b.store(slot, call.args[0].value, Access::default());
+    let float = b.float_type(FloatKind::Float);
+    let value = b.ext(ClOp::vload_half, float, operands![first, half]);
+    Ok(Some(b.convert(Op::FConvert, f.legalizer.types[call.result].value, value)))
+}
+
+pub(super) fn to_half_bits(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    let ([slot, half, first], b) = (half_slot(f, call.args[0].ty)?, &mut f.legalizer.b);
+    let void = b.void_type();
+    b.ext(ClOp::vstore_half, void, operands![call.args[0].value, first, half]);
+    Ok(Some(b.load(f.legalizer.types[call.result].value, slot, Access::default())))
+}

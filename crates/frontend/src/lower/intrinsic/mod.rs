@@ -1,0 +1,172 @@
+//! LLVM's target-independent intrinsics. The verifier has checked every signature.
+
+mod memory;
+mod misc;
+mod table;
+mod vector;
+
+use spirv_llc_legalize::{Cast, FloatOp, IntOp, Legalizer, Ty, Typed};
+use spirv_llc_mir::spirv::{Decoration, FPRoundingMode};
+use spirv_llc_mir::{ClOp, LowerError, Op, Value};
+
+use super::Result;
+use super::function::{Args, FunctionLowering};
+use crate::llvm::{self, TypeKind};
+
+/// An operation that works lane by lane.
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    Int(IntOp),
+    Float(FloatOp),
+}
+
+impl Operation {
+    fn apply(self, legalizer: &mut Legalizer, result: Ty, args: &[Typed]) -> Result<Value> {
+        match self {
+            Self::Int(op) => legalizer.int_op(op, result, args),
+            Self::Float(op) => legalizer.float_op(op, result, args),
+        }
+    }
+}
+
+/// A call of an intrinsic.
+pub(super) struct Call {
+    inst: llvm::Value,
+    result: Ty,
+    /// The arguments that are not metadata.
+    args: Args,
+}
+
+impl Call {
+    /// The first argument that is metadata, as a string.
+    fn mode(&self) -> &'static [u8] {
+        let metadata = self.inst.args().find(|arg| arg.ty().kind() == TypeKind::LLVMMetadataTypeKind);
+        metadata.and_then(|arg| arg.as_metadata().as_bytes()).unwrap_or_default()
+    }
+
+    /// Argument `index`, which the verifier requires to be a number.
+    fn immediate(&self, index: u32) -> u64 {
+        self.inst.operand(index).as_u64().unwrap_or(0)
+    }
+}
+
+/// How an intrinsic is lowered.
+#[derive(Clone, Copy)]
+pub(super) enum Intrinsic {
+    Lanewise(Operation),
+    /// A structure of the results of two operations on the same arguments.
+    Pair(Operation, Operation),
+    /// Combines the lanes of the last argument in order, into the first if there are two.
+    Reduce(Operation),
+    Convert(Cast),
+    /// Rounds a float to a whole number, and converts that.
+    RoundToInt(ClOp),
+    /// Its first argument.
+    Identity,
+    /// A constant.
+    Number(u64),
+    /// It means nothing on a device, and has no result that an instruction could use.
+    Ignore,
+    Custom(fn(&mut FunctionLowering, &Call) -> Result<Option<Value>>),
+}
+
+impl Intrinsic {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("experimental.constrained.").unwrap_or(name);
+        let name = if name.contains("interleave") {
+            name.trim_end_matches(|c: char| c.is_ascii_digit())
+        } else {
+            name
+        };
+        table::INTRINSICS.iter().find(|(known, _)| *known == name).map(|&(_, intrinsic)| intrinsic)
+    }
+}
+
+impl FunctionLowering<'_> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: llvm::Value) -> Result<Option<Typed>> {
+        let used = match intrinsic {
+            Intrinsic::Ignore => return Ok(None),
+            Intrinsic::Number(_) => 0,
+            Intrinsic::Identity => 1,
+            _ => usize::MAX,
+        };
+        let args = self
+            .values(inst.args().take(used).filter(|arg| arg.ty().kind() != TypeKind::LLVMMetadataTypeKind))?;
+        let call = Call { inst, result: self.ty(inst.ty())?, args };
+        let value = match intrinsic {
+            Intrinsic::Custom(lower) => lower(self, &call)?,
+            _ => Some(self.with_fast_math(inst, |legalizer| compute(intrinsic, &call, legalizer))?),
+        };
+        Ok(value.map(|value| Typed { value, ty: call.result }))
+    }
+}
+
+fn compute(intrinsic: Intrinsic, call: &Call, legalizer: &mut Legalizer) -> Result<Value> {
+    let Call { result, ref args, .. } = *call;
+    match intrinsic {
+        Intrinsic::Lanewise(operation) => operation.apply(legalizer, result, args),
+        Intrinsic::Pair(first, second) => {
+            let [first_type, second_type] = [0, 1].map(|index| legalizer.types.member(result, index).ty);
+            let members =
+                [first.apply(legalizer, first_type, args)?, second.apply(legalizer, second_type, args)?];
+            legalizer.structure(result, &members)
+        }
+        Intrinsic::Reduce(operation) => {
+            let (width, lane) = (legalizer.types.lanes(result) as usize, legalizer.types.scalar(result));
+            let lanes: Vec<_> = args.iter().flat_map(|&arg| legalizer.lanes(arg)).collect();
+            let mut sums: Vec<_> = lanes[..width].iter().map(|lane| lane.value).collect();
+            for (index, &next) in lanes[width..].iter().enumerate() {
+                let sum = &mut sums[index % width];
+                *sum = operation.apply(legalizer, lane, &[Typed { value: *sum, ty: lane }, next])?;
+            }
+            legalizer.join_lanes(result, sums)
+        }
+        Intrinsic::Convert(cast) => convert(cast, call, legalizer),
+        Intrinsic::RoundToInt(op) => {
+            let value = legalizer.float_op(FloatOp::Extended(op), args[0].ty, args)?;
+            legalizer.cast(Cast::FloatToInt(true), Typed { value, ..args[0] }, result)
+        }
+        Intrinsic::Number(number) => legalizer.splat_constant(result, number),
+        Intrinsic::Identity | Intrinsic::Ignore | Intrinsic::Custom(_) => Ok(args[0].value),
+    }
+}
+
+/// A conversion, in the rounding mode that the call names.
+fn convert(cast: Cast, call: &Call, legalizer: &mut Legalizer) -> Result<Value> {
+    let mode = match call.mode() {
+        b"round.towardzero" => FPRoundingMode::RTZ,
+        b"round.upward" => FPRoundingMode::RTP,
+        b"round.downward" => FPRoundingMode::RTN,
+        b"round.tonearestaway" => return Err(LowerError::unsupported("rounding ties away from zero")),
+        _ => return legalizer.cast(cast, call.args[0], call.result),
+    };
+    legalizer.map_lanes(call.result, &call.args[..1], |legalizer, result, args| {
+        let value = legalizer.cast(cast, args[0], result)?;
+        if !matches!(
+            legalizer.b.definition(value),
+            Some((Op::FConvert | Op::ConvertSToF | Op::ConvertUToF, _))
+        ) {
+            return Err(LowerError::unsupported(
+                "directed rounding in a conversion of bfloat or of more than 64 bits",
+            ));
+        }
+        legalizer.b.decorate(value, Decoration::FPRoundingMode, &[mode as u32]);
+        Ok(value)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::table::INTRINSICS;
+
+    #[test]
+    fn the_manual_lists_every_intrinsic() {
+        let page = include_str!("../../../../../docs/llvm-ir.md");
+        let missing: Vec<_> = INTRINSICS
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !page.contains(&format!("`{name}`")))
+            .collect();
+        assert!(missing.is_empty(), "docs/llvm-ir.md lacks {missing:?}");
+    }
+}

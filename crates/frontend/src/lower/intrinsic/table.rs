@@ -1,0 +1,246 @@
+//! The intrinsics that are lowered, by their names without `llvm.` and `experimental.constrained.`.
+
+use spirv_llc_legalize::{Cast, Extremum, FloatOp, IntOp};
+use spirv_llc_mir::{ClOp, Op};
+
+use super::Intrinsic::{self, *};
+use super::{Operation, memory, misc, vector};
+
+const fn int(op: IntOp) -> Intrinsic {
+    Lanewise(Operation::Int(op))
+}
+
+const fn float(op: FloatOp) -> Intrinsic {
+    Lanewise(Operation::Float(op))
+}
+
+const fn math(op: ClOp) -> Intrinsic {
+    float(FloatOp::Extended(op))
+}
+
+const fn extremum(max: bool, propagates_nan: bool) -> FloatOp {
+    FloatOp::Extremum(Extremum { max, propagates_nan })
+}
+
+const fn with_overflow(op: IntOp, check: IntOp) -> Intrinsic {
+    Pair(Operation::Int(op), Operation::Int(check))
+}
+
+const fn pair(first: FloatOp, second: FloatOp) -> Intrinsic {
+    Pair(Operation::Float(first), Operation::Float(second))
+}
+
+const fn reduce_int(op: IntOp) -> Intrinsic {
+    Reduce(Operation::Int(op))
+}
+
+const fn reduce_float(op: FloatOp) -> Intrinsic {
+    Reduce(Operation::Float(op))
+}
+
+#[rustfmt::skip]
+pub(super) const INTRINSICS: &[(&str, Intrinsic)] = &[
+    // Integers.
+    ("abs", int(IntOp::Abs)),
+    ("smin", int(IntOp::Min(true))),
+    ("smax", int(IntOp::Max(true))),
+    ("umin", int(IntOp::Min(false))),
+    ("umax", int(IntOp::Max(false))),
+    ("scmp", int(IntOp::ThreeWayCompare(true))),
+    ("ucmp", int(IntOp::ThreeWayCompare(false))),
+    ("bitreverse", int(IntOp::BitReverse)),
+    ("bswap", int(IntOp::ByteSwap)),
+    ("ctpop", int(IntOp::CountOnes)),
+    ("ctlz", int(IntOp::LeadingZeros)),
+    ("cttz", int(IntOp::TrailingZeros)),
+    ("fshl", int(IntOp::FunnelShiftLeft)),
+    ("fshr", int(IntOp::FunnelShiftRight)),
+    ("clmul", int(IntOp::CarrylessMul)),
+    ("sadd.sat", int(IntOp::AddSat(true))),
+    ("uadd.sat", int(IntOp::AddSat(false))),
+    ("ssub.sat", int(IntOp::SubSat(true))),
+    ("usub.sat", int(IntOp::SubSat(false))),
+    ("sshl.sat", int(IntOp::ShlSat(true))),
+    ("ushl.sat", int(IntOp::ShlSat(false))),
+    ("smul.fix", int(IntOp::MulFix { signed: true, saturate: false })),
+    ("umul.fix", int(IntOp::MulFix { signed: false, saturate: false })),
+    ("smul.fix.sat", int(IntOp::MulFix { signed: true, saturate: true })),
+    ("umul.fix.sat", int(IntOp::MulFix { signed: false, saturate: true })),
+    ("sdiv.fix", int(IntOp::DivFix { signed: true, saturate: false })),
+    ("udiv.fix", int(IntOp::DivFix { signed: false, saturate: false })),
+    ("sdiv.fix.sat", int(IntOp::DivFix { signed: true, saturate: true })),
+    ("udiv.fix.sat", int(IntOp::DivFix { signed: false, saturate: true })),
+    ("sadd.with.overflow", with_overflow(IntOp::Add, IntOp::AddOverflows(true))),
+    ("uadd.with.overflow", with_overflow(IntOp::Add, IntOp::AddOverflows(false))),
+    ("ssub.with.overflow", with_overflow(IntOp::Sub, IntOp::SubOverflows(true))),
+    ("usub.with.overflow", with_overflow(IntOp::Sub, IntOp::SubOverflows(false))),
+    ("smul.with.overflow", with_overflow(IntOp::Mul, IntOp::MulOverflows(true))),
+    ("umul.with.overflow", with_overflow(IntOp::Mul, IntOp::MulOverflows(false))),
+
+    // Floats.
+    ("acos", math(ClOp::acos)),
+    ("asin", math(ClOp::asin)),
+    ("atan", math(ClOp::atan)),
+    ("atan2", math(ClOp::atan2)),
+    ("ceil", math(ClOp::ceil)),
+    ("copysign", math(ClOp::copysign)),
+    ("cos", math(ClOp::cos)),
+    ("cosh", math(ClOp::cosh)),
+    ("exp", math(ClOp::exp)),
+    ("exp10", math(ClOp::exp10)),
+    ("exp2", math(ClOp::exp2)),
+    ("fabs", math(ClOp::fabs)),
+    ("floor", math(ClOp::floor)),
+    ("fma", math(ClOp::fma)),
+    ("fmuladd", float(FloatOp::MultiplyAdd)),
+    ("log", math(ClOp::log)),
+    ("log10", math(ClOp::log10)),
+    ("log2", math(ClOp::log2)),
+    ("maxnum", math(ClOp::fmax)),
+    ("minnum", math(ClOp::fmin)),
+    ("nearbyint", math(ClOp::rint)),
+    ("pow", math(ClOp::pow)),
+    ("rint", math(ClOp::rint)),
+    ("round", math(ClOp::round)),
+    ("roundeven", math(ClOp::rint)),
+    ("sin", math(ClOp::sin)),
+    ("sinh", math(ClOp::sinh)),
+    ("sqrt", math(ClOp::sqrt)),
+    ("tan", math(ClOp::tan)),
+    ("tanh", math(ClOp::tanh)),
+    ("trunc", math(ClOp::trunc)),
+    ("powi", float(FloatOp::WithExponent(ClOp::pown))),
+    ("ldexp", float(FloatOp::WithExponent(ClOp::ldexp))),
+    ("maximum", float(extremum(true, true))),
+    ("minimum", float(extremum(false, true))),
+    ("maximumnum", float(extremum(true, false))),
+    ("minimumnum", float(extremum(false, false))),
+    ("canonicalize", float(FloatOp::Canonicalize)),
+    ("frexp", pair(FloatOp::FrexpFraction, FloatOp::FrexpExponent)),
+    ("modf", pair(FloatOp::ModfFraction, FloatOp::Extended(ClOp::trunc))),
+    ("sincos", pair(FloatOp::Extended(ClOp::sin), FloatOp::Extended(ClOp::cos))),
+    ("sincospi", pair(FloatOp::Extended(ClOp::sinpi), FloatOp::Extended(ClOp::cospi))),
+    ("is.fpclass", Custom(misc::is_in_class)),
+    ("arithmetic.fence", Custom(misc::arithmetic_fence)),
+    ("get.rounding", Number(1)),
+
+    // Conversions.
+    ("lrint", RoundToInt(ClOp::rint)),
+    ("llrint", RoundToInt(ClOp::rint)),
+    ("lround", RoundToInt(ClOp::round)),
+    ("llround", RoundToInt(ClOp::round)),
+    ("fptosi.sat", Convert(Cast::FloatToIntSaturating(true))),
+    ("fptoui.sat", Convert(Cast::FloatToIntSaturating(false))),
+    ("fptrunc.round", Convert(Cast::FloatResize)),
+    ("convert.from.fp16", Custom(misc::from_half_bits)),
+    ("convert.to.fp16", Custom(misc::to_half_bits)),
+
+    // Those that exist only in constrained form.
+    ("fadd", float(FloatOp::Core(Op::FAdd))),
+    ("fsub", float(FloatOp::Core(Op::FSub))),
+    ("fmul", float(FloatOp::Core(Op::FMul))),
+    ("fdiv", float(FloatOp::Core(Op::FDiv))),
+    ("frem", float(FloatOp::Core(Op::FRem))),
+    ("fcmp", Custom(misc::constrained_compare)),
+    ("fcmps", Custom(misc::constrained_compare)),
+    ("fpext", Convert(Cast::FloatResize)),
+    ("fptrunc", Convert(Cast::FloatResize)),
+    ("fptosi", Convert(Cast::FloatToInt(true))),
+    ("fptoui", Convert(Cast::FloatToInt(false))),
+    ("sitofp", Convert(Cast::IntToFloat(true))),
+    ("uitofp", Convert(Cast::IntToFloat(false))),
+
+    // Vectors.
+    ("vector.reduce.add", reduce_int(IntOp::Add)),
+    ("vector.reduce.mul", reduce_int(IntOp::Mul)),
+    ("vector.reduce.and", reduce_int(IntOp::And)),
+    ("vector.reduce.or", reduce_int(IntOp::Or)),
+    ("vector.reduce.xor", reduce_int(IntOp::Xor)),
+    ("vector.reduce.smax", reduce_int(IntOp::Max(true))),
+    ("vector.reduce.smin", reduce_int(IntOp::Min(true))),
+    ("vector.reduce.umax", reduce_int(IntOp::Max(false))),
+    ("vector.reduce.umin", reduce_int(IntOp::Min(false))),
+    ("vector.reduce.fadd", reduce_float(FloatOp::Core(Op::FAdd))),
+    ("vector.reduce.fmul", reduce_float(FloatOp::Core(Op::FMul))),
+    ("vector.reduce.fmax", reduce_float(FloatOp::Extended(ClOp::fmax))),
+    ("vector.reduce.fmin", reduce_float(FloatOp::Extended(ClOp::fmin))),
+    ("vector.reduce.fmaximum", reduce_float(extremum(true, true))),
+    ("vector.reduce.fminimum", reduce_float(extremum(false, true))),
+    ("vector.partial.reduce.add", reduce_int(IntOp::Add)),
+    ("vector.partial.reduce.fadd", reduce_float(FloatOp::Core(Op::FAdd))),
+    ("vector.extract", Custom(vector::extract)),
+    ("vector.insert", Custom(vector::insert)),
+    ("vector.reverse", Custom(vector::reverse)),
+    ("vector.splice.left", Custom(vector::splice::<true>)),
+    ("vector.splice.right", Custom(vector::splice::<false>)),
+    ("vector.interleave", Custom(vector::interleave)),
+    ("vector.deinterleave", Custom(vector::deinterleave)),
+    ("stepvector", Custom(vector::steps)),
+    ("get.active.lane.mask", Custom(vector::active_lanes)),
+    ("experimental.cttz.elts", Custom(vector::first_set_lane)),
+    ("experimental.vector.extract.last.active", Custom(vector::last_active_lane)),
+    ("experimental.vector.compress", Custom(vector::compress)),
+    ("matrix.transpose", Custom(vector::transpose)),
+
+    // Memory.
+    ("memcpy", Custom(memory::copy)),
+    ("memcpy.inline", Custom(memory::copy)),
+    ("memmove", Custom(memory::shift)),
+    ("memset", Custom(memory::fill)),
+    ("memset.inline", Custom(memory::fill)),
+    ("experimental.memset.pattern", Custom(memory::fill)),
+    ("masked.load", Custom(memory::masked_load::<false>)),
+    ("masked.gather", Custom(memory::masked_load::<false>)),
+    ("masked.expandload", Custom(memory::masked_load::<true>)),
+    ("masked.store", Custom(memory::masked_store::<false>)),
+    ("masked.scatter", Custom(memory::masked_store::<false>)),
+    ("masked.compressstore", Custom(memory::masked_store::<true>)),
+    ("ptrmask", Custom(memory::mask_pointer)),
+    ("load.relative", Custom(memory::load_relative)),
+    ("stacksave", Custom(memory::save_stack)),
+    ("stackrestore", Custom(memory::restore_stack)),
+    ("objectsize", Custom(misc::object_size)),
+
+    // Hints.
+    ("assume", Custom(misc::assume)),
+    ("expect", Custom(misc::expect)),
+    ("expect.with.probability", Custom(misc::expect)),
+    ("is.constant", Custom(misc::is_constant)),
+    ("annotation", Identity),
+    ("ptr.annotation", Identity),
+    ("launder.invariant.group", Identity),
+    ("strip.invariant.group", Identity),
+    ("preserve.static.offset", Identity),
+    ("ssa.copy", Identity),
+    ("invariant.start", Number(0)),
+    ("readcyclecounter", Number(0)),
+    ("readsteadycounter", Number(0)),
+    ("allow.runtime.check", Number(1)),
+    ("allow.ubsan.check", Number(1)),
+    ("experimental.widenable.condition", Number(1)),
+    ("codeview.annotation", Ignore),
+    ("donothing", Ignore),
+    ("experimental.convergence.anchor", Ignore),
+    ("experimental.convergence.entry", Ignore),
+    ("experimental.convergence.loop", Ignore),
+    ("experimental.noalias.scope.decl", Ignore),
+    ("fake.use", Ignore),
+    ("instrprof.cover", Ignore),
+    ("instrprof.increment", Ignore),
+    ("instrprof.increment.step", Ignore),
+    ("instrprof.value.profile", Ignore),
+    ("invariant.end", Ignore),
+    ("lifetime.end", Ignore),
+    ("lifetime.start", Ignore),
+    ("pcmarker", Ignore),
+    ("prefetch", Ignore),
+    ("pseudoprobe", Ignore),
+    ("sideeffect", Ignore),
+    ("va_end", Ignore),
+    ("var.annotation", Ignore),
+
+    // The `unreachable` after a trap returns from the function.
+    ("trap", Ignore),
+    ("ubsantrap", Ignore),
+    ("debugtrap", Ignore),
+];

@@ -1,0 +1,149 @@
+//! Entry points, and the metadata that clang attaches to kernels and modules.
+
+use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
+use spirv_llc_mir::spirv::{self, ExecutionMode as Mode, SourceLanguage};
+use spirv_llc_mir::{
+    Builder, Decoration, ExecutionMode, FloatKind, FunctionId, LowerError, Module, Type, TypeId, Value,
+};
+
+use super::Result;
+use super::keys::Keys;
+use super::symbols::{Scope, intern_name, text};
+use crate::llvm::{self, Metadata};
+
+/// The scalar types of OpenCL C, in the order of their numbers in `VecTypeHint`.
+const SCALARS: [(&str, Type); 7] = [
+    ("char", Type::Int(8)),
+    ("short", Type::Int(16)),
+    ("int", Type::Int(32)),
+    ("long", Type::Int(64)),
+    ("half", Type::Float(FloatKind::Half)),
+    ("float", Type::Float(FloatKind::Float)),
+    ("double", Type::Float(FloatKind::Double)),
+];
+
+/// Sets the language for `OpSource`.
+pub(super) fn read_source(ir: llvm::Module, module: &mut Module) {
+    let languages = [
+        (c"opencl.cxx.version", SourceLanguage::CPP_for_OpenCL),
+        (c"opencl.ocl.version", SourceLanguage::OpenCL_C),
+    ];
+    let source = languages.into_iter().find_map(|(name, language)| {
+        let [major, minor, ref revision @ ..] = numbers(*ir.named_metadata(name).first()?)?[..] else {
+            return None;
+        };
+        let version = major.checked_mul(100)?.checked_add(minor)?.checked_mul(1000)?;
+        Some((language, version.checked_add(revision.first().copied().unwrap_or(0))?))
+    });
+    module.source = source.unwrap_or(module.source);
+}
+
+fn numbers(node: Metadata) -> Option<Vec<u32>> {
+    node.operands().into_iter().map(Metadata::as_u32).collect()
+}
+
+/// The string that the metadata `kind` of a kernel has for each parameter.
+fn argument_strings(kernel: llvm::Value, kind: llvm::MetadataKind) -> impl Iterator<Item = &'static [u8]> {
+    let node = kernel.is_kernel().then(|| kernel.global_metadata(kind)).flatten();
+    node.map(Metadata::operands).into_iter().flatten().map(|operand| operand.as_bytes().unwrap_or_default())
+}
+
+/// The scalars that a kernel's source declares its parameters to point to.
+pub(super) fn declared_pointees(
+    kernel: llvm::Value,
+    keys: &Keys,
+    module: &mut Module,
+) -> Vec<(llvm::Value, TypeId)> {
+    let pointee = |(param, name): (llvm::Value, &[u8])| {
+        let name = name.strip_suffix(b"*")?;
+        let name = name.strip_prefix(b"u").unwrap_or(name);
+        let (_, scalar) = SCALARS.iter().find(|(known, _)| known.as_bytes() == name)?;
+        // An unused parameter should not make the module ask for a capability.
+        param.users().next().map(|_| (param, module.intern_type(scalar.clone())))
+    };
+    kernel.params().zip(argument_strings(kernel, keys.kernel_arg_base_type)).filter_map(pointee).collect()
+}
+
+/// Parameter `index` of an entry point, in value form.
+pub(super) fn argument(legalizer: &mut Legalizer, index: usize, ty: Ty) -> Result<Value> {
+    let param = legalizer.b.param(index);
+    legalizer.value_form(param, ty)
+}
+
+impl Scope<'_> {
+    pub(super) fn make_entry_point(&mut self, kernel: llvm::Value, id: FunctionId) -> Result<()> {
+        if kernel.name().is_empty() || kernel.value_type().result().kind() != llvm::TypeKind::LLVMVoidTypeKind
+        {
+            return Err(LowerError::unsupported("a kernel that has a result or no name"));
+        }
+        let keys = &self.symbols.keys;
+        let sizes = [
+            (keys.reqd_work_group_size, Mode::LocalSize, 3),
+            (keys.work_group_size_hint, Mode::LocalSizeHint, 3),
+            (keys.intel_reqd_sub_group_size, Mode::SubgroupSize, 1),
+        ];
+        let (vector_hint, names, qualifiers) =
+            (keys.vec_type_hint, keys.kernel_arg_name, keys.kernel_arg_type_qual);
+        let mut modes = Vec::new();
+        for (node, mode, count) in sizes
+            .into_iter()
+            .filter_map(|(kind, mode, count)| Some((kernel.global_metadata(kind)?, mode, count)))
+        {
+            let mut sizes =
+                numbers(node).filter(|sizes| (1..=count).contains(&sizes.len())).ok_or_else(|| {
+                    LowerError::Malformed(format!(
+                        "the metadata for the execution mode {mode:?} must hold 1 to {count} integers"
+                    ))
+                })?;
+            sizes.resize(count, 1);
+            modes.push(ExecutionMode::new(mode, &sizes));
+        }
+        modes.extend(kernel.global_metadata(vector_hint).and_then(|node| self.vector_hint(node)));
+
+        let unnamed =
+            kernel.params().zip(self.module.functions[id].body.params()).zip(argument_strings(kernel, names));
+        let names: Vec<_> = unnamed
+            .filter(|((param, _), _)| param.name().is_empty())
+            .filter_map(|((_, inst), name)| Some((inst, intern_name(self.module, name)?)))
+            .collect();
+        let function = &mut self.module.functions[id];
+        function.body.names.extend(names);
+        for ((param, inst), qualifiers) in
+            kernel.params().zip(function.body.params()).zip(argument_strings(kernel, qualifiers))
+        {
+            if param.ty().is_pointer() && text(qualifiers).contains("volatile") {
+                function.body.decorations.push((inst, Decoration::new(spirv::Decoration::Volatile, &[])));
+            }
+        }
+        function.entry_point = Some(modes);
+        self.symbols.entry_points.insert(kernel, id);
+        Ok(())
+    }
+
+    fn vector_hint(&mut self, node: Metadata) -> Option<ExecutionMode> {
+        let ty = self.ty(node.operands().first()?.as_value()?.ty()).ok()?;
+        let lanes = if let Kind::Vector { lanes, .. } = self.types[ty].kind { lanes } else { 0 };
+        let scalar = &self.module[self.types[self.types.scalar(ty)].value];
+        let number = SCALARS.iter().position(|(_, known)| known == scalar)? as u32;
+        Some(ExecutionMode::new(Mode::VecTypeHint, &[lanes << 16 | number]))
+    }
+
+    /// Makes an entry point for `kernel` that only calls `body`.
+    pub(super) fn wrap_kernel(&mut self, kernel: llvm::Value, body: FunctionId) -> Result<()> {
+        let entry = self.declare_function(kernel, true)?;
+        self.module.functions[body].name = intern_name(self.module, &[kernel.name(), b".body"].concat());
+        let types = kernel.params().map(|param| self.ty(param.ty())).collect::<Result<Vec<_>>>()?;
+        let mut legalizer = Legalizer::new(Builder::new(self.module, entry), self.types);
+        let args = types
+            .into_iter()
+            .enumerate()
+            .map(|(index, ty)| Ok(Typed { value: argument(&mut legalizer, index, ty)?, ty }));
+        let args = args.collect::<Result<Vec<_>>>()?;
+        let ty = legalizer.b.functions[body].ty;
+        let args = super::function::fit_arguments(&mut legalizer, ty, &args)?;
+        legalizer.b.call(body, &args);
+        legalizer.b.ret(None);
+        legalizer.finish();
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The numbers by which LLVM knows the attributes, metadata and scopes that lowering reads.
+
+use spirv_llc_mir::spirv::Scope;
+
+use crate::llvm::{self, AttributeKind, MetadataKind};
+
+/// The names that SPIR, AMDGPU and NVPTX give to synchronisation scopes narrower than the system.
+const SCOPES: [(&str, Scope); 9] = [
+    ("singlethread", Scope::Invocation),
+    ("subgroup", Scope::Subgroup),
+    ("sub_group", Scope::Subgroup),
+    ("wavefront", Scope::Subgroup),
+    ("workgroup", Scope::Workgroup),
+    ("work_group", Scope::Workgroup),
+    ("block", Scope::Workgroup),
+    ("device", Scope::Device),
+    ("agent", Scope::Device),
+];
+
+macro_rules! keys {
+    (attributes: $($attribute:ident)*; metadata: $($metadata:ident)*;) => {
+        /// Each field is named as the attribute or metadata is.
+        pub(super) struct Keys {
+            $(pub(super) $attribute: AttributeKind,)*
+            $(pub(super) $metadata: MetadataKind,)*
+            scopes: [u32; SCOPES.len()],
+        }
+
+        impl Keys {
+            pub(super) fn new(ir: llvm::Module) -> Self {
+                Self {
+                    $($attribute: AttributeKind::named(stringify!($attribute)),)*
+                    $($metadata: ir.metadata_kind(stringify!($metadata)),)*
+                    scopes: SCOPES.map(|(name, _)| ir.sync_scope(name)),
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    attributes: align alwaysinline byval captures memory noalias noinline noreturn optnone readnone readonly
+        signext sret zeroext;
+    metadata: fpmath intel_reqd_sub_group_size kernel_arg_base_type kernel_arg_name kernel_arg_type_qual
+        nontemporal reqd_work_group_size vec_type_hint work_group_size_hint;
+}
+
+impl Keys {
+    /// The scope of an atomic instruction. The widest is right for any name that is not known.
+    pub(super) fn scope(&self, inst: llvm::Value) -> Scope {
+        let id = inst.sync_scope();
+        self.scopes.iter().position(|&known| known == id).map_or(Scope::CrossDevice, |index| SCOPES[index].1)
+    }
+}

@@ -1,0 +1,98 @@
+//! From a verified LLVM module to the machine IR.
+
+mod constant;
+mod function;
+mod global;
+mod intrinsic;
+mod kernel;
+mod keys;
+mod locate;
+mod signature;
+mod symbols;
+mod types;
+
+use spirv_llc_legalize::{AddressSpaces, DataLayout, Types};
+use spirv_llc_mir::{Diagnostic, LowerError, Module, Target};
+
+use self::symbols::{Scope, Symbols};
+use crate::{Input, llvm};
+
+type Result<T, E = LowerError> = std::result::Result<T, E>;
+
+/// Lowering stops after this many errors.
+const MAX_ERRORS: usize = 50;
+
+/// How to lower a module.
+#[derive(Clone, Debug, Default)]
+pub struct LowerOptions {
+    /// Whether to leave out the internal functions that nothing refers to.
+    pub skip_unused: bool,
+}
+
+/// An error, with the function, variable or instruction that caused it.
+struct Failure {
+    error: LowerError,
+    culprit: llvm::Value,
+}
+
+/// Names the culprit of an error.
+trait Blame<T> {
+    fn blame(self, culprit: llvm::Value) -> Result<T, Failure>;
+}
+
+impl<T> Blame<T> for Result<T> {
+    fn blame(self, culprit: llvm::Value) -> Result<T, Failure> {
+        self.map_err(|error| Failure { error, culprit })
+    }
+}
+
+impl Input {
+    /// Lowers the module, or reports the first error in each function and variable.
+    pub fn lower(&self, target: &Target, options: &LowerOptions) -> Result<Module, Vec<Diagnostic>> {
+        let ir = self.view();
+        let layout = data_layout(ir, target).map_err(|error| vec![error.into()])?;
+        // Code from another target has one address space for its stack and its heap.
+        let flat = !matches!(ir.triple().as_bytes(), [] | [b's', b'p', b'i', b'r', ..]);
+        let mut spaces = AddressSpaces { flat, ..AddressSpaces::default() };
+        loop {
+            let mut module = Module::new(target.clone());
+            let mut types = Types::new(layout.clone(), spaces);
+            let mut symbols = Symbols::new(ir);
+            let failures =
+                Scope { module: &mut module, types: &mut types, symbols: &mut symbols }.lower_module(options);
+            if types.wanted_spaces != spaces {
+                spaces = types.wanted_spaces;
+            } else if failures.is_empty() {
+                return Ok(module);
+            } else {
+                let report = |Failure { error, culprit }| locate::describe(culprit, error.into());
+                return Err(failures.into_iter().take(MAX_ERRORS).map(report).collect());
+            }
+        }
+    }
+}
+
+fn data_layout(ir: llvm::Module, target: &Target) -> Result<DataLayout> {
+    let layout = DataLayout::parse(&ir.data_layout())?;
+    Ok(if layout.pointer_bits == target.pointer_bits {
+        layout
+    } else {
+        DataLayout::spirv(target.pointer_bits)
+    })
+}
+
+impl Scope<'_> {
+    fn lower_module(&mut self, options: &LowerOptions) -> Vec<Failure> {
+        let ir = self.symbols.ir;
+        kernel::read_source(ir, self.module);
+        let mut failures = self.declare_definitions(options);
+        failures.extend(self.lower_globals());
+        while let Some((function, id)) = self.symbols.pending_bodies.pop_front() {
+            if failures.len() >= MAX_ERRORS || self.types.wanted_spaces != self.types.spaces() {
+                break;
+            }
+            failures.extend(function::lower(self, function, id).err());
+        }
+        failures
+    }
+}

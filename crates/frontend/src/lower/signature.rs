@@ -1,0 +1,253 @@
+//! Function declarations: types, linkage, attributes, and what a call to each one means.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use spirv_llc_builtins::Builtin;
+use spirv_llc_legalize::Kind;
+use spirv_llc_mir::spirv::Decoration::{Alignment, FuncParamAttr};
+use spirv_llc_mir::spirv::{FunctionControl, FunctionParameterAttribute as ParamAttribute};
+use spirv_llc_mir::{
+    ConstId, Decoration, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId,
+};
+
+use super::intrinsic::Intrinsic;
+use super::symbols::{Callee, Scope, intern_name, text};
+use super::{Blame, Failure, LowerOptions, Result, kernel};
+use crate::llvm::{self, Opcode::*, Place};
+
+/// How many instructions are searched for the first use of a pointer parameter.
+const HINT_DISTANCE: usize = 64;
+
+impl Scope<'_> {
+    /// Declares the functions that the module defines. They get the first ids, in source order.
+    pub(super) fn declare_definitions(&mut self, options: &LowerOptions) -> Vec<Failure> {
+        let (mut failures, mut wrapped) = (Vec::new(), Vec::new());
+        for function in self.symbols.ir.functions().filter(|function| !function.is_declaration()) {
+            // An entry point cannot be called, so a kernel that is called becomes two functions.
+            let is_call = |user: llvm::Value| user.operation() == Some(LLVMCall) && user.callee() == function;
+            let is_wrapped = function.is_kernel() && function.users().any(is_call);
+            let declared = self.declare_function(function, function.is_kernel() && !is_wrapped);
+            self.symbols.callees.insert(function, declared.clone().map(Callee::Function));
+            let Ok(id) = declared.blame(function).map_err(|failure| failures.push(failure)) else { continue };
+            if options.skip_unused
+                && !function.is_kernel()
+                && self.module.functions[id].linkage == Linkage::Internal
+            {
+                self.symbols.deferred_bodies.insert(function, id);
+            } else {
+                self.module.functions[id].retained = true;
+                self.symbols.pending_bodies.push_back((function, id));
+            }
+            wrapped.extend(is_wrapped.then_some((function, id)));
+        }
+        failures.extend(
+            wrapped
+                .into_iter()
+                .filter_map(|(kernel, body)| self.wrap_kernel(kernel, body).blame(kernel).err()),
+        );
+        failures
+    }
+
+    /// What a call to `function` becomes.
+    pub(super) fn callee(&mut self, function: llvm::Value) -> Result<Callee> {
+        if let Some(id) = self.symbols.deferred_bodies.remove(&function) {
+            self.symbols.pending_bodies.push_back((function, id));
+        }
+        if let Some(known) = self.symbols.callees.get(&function) {
+            return known.clone();
+        }
+        let callee = self.resolve_declaration(function);
+        self.symbols.callees.insert(function, callee.clone());
+        callee
+    }
+
+    fn resolve_declaration(&mut self, function: llvm::Value) -> Result<Callee> {
+        let name = text(function.name());
+        if let Some(intrinsic) = function.intrinsic_name().and_then(Intrinsic::named) {
+            Ok(Callee::Intrinsic(intrinsic))
+        } else if let Some(builtin) = Builtin::recognize(&name) {
+            Ok(Callee::Builtin(Rc::new(builtin)))
+        } else if name.starts_with("llvm.") {
+            Err(LowerError::unsupported(format!("the intrinsic {name}")))
+        } else if name.is_empty() {
+            Err(LowerError::unsupported("an import without a name"))
+        } else {
+            self.declare_function(function, false).map(Callee::Function)
+        }
+    }
+
+    /// The address of `function`.
+    pub(super) fn function_address(&mut self, function: llvm::Value) -> Result<ConstId> {
+        let Callee::Function(id) = self.callee(function)? else {
+            return Err(LowerError::unsupported(format!(
+                "the address of the builtin {}",
+                text(function.name())
+            )));
+        };
+        let id = self.symbols.entry_points.get(&function).copied().unwrap_or(id);
+        let ty = self.module.pointer_type(StorageClass::CodeSectionINTEL, self.module.functions[id].ty);
+        Ok(self.module.constant_instruction(Op::ConstantFunctionPointerINTEL, ty, [id]))
+    }
+
+    pub(super) fn declare_function(&mut self, function: llvm::Value, is_entry: bool) -> Result<FunctionId> {
+        let linkage = if function.is_kernel() && !function.is_declaration() {
+            Linkage::Internal
+        } else {
+            self.linkage(function)
+        };
+        // Two modules must agree on the type of a `spir_func` from its declaration alone.
+        let is_linked = linkage != Linkage::Internal && function.is_spir_func();
+        let mut hints = if is_linked { FxHashMap::default() } else { self.pointee_hints(function) };
+        hints.extend(kernel::declared_pointees(function, &self.symbols.keys, self.module));
+
+        let result = self.value_type(function.value_type().result())?;
+        let params = (0..).zip(function.params()).map(|(position, param)| {
+            let attribute = |kind| function.attribute(Place::Param(position), kind);
+            self.param_type(param.ty(), attribute, hints.get(&param).copied(), is_entry)
+        });
+        let params = params.collect::<Result<Vec<_>>>()?;
+        let (name, ty) =
+            (intern_name(self.module, function.name()), self.module.function_type(result, &params));
+        let id = self.module.add_function(name, ty);
+        self.module.functions[id].linkage = linkage;
+        self.add_attributes(function, id);
+        if is_entry {
+            self.make_entry_point(function, id)?;
+        }
+        Ok(id)
+    }
+
+    /// The type of a parameter of type `ty`, whose attributes `attribute` looks up.
+    pub(super) fn param_type(
+        &mut self,
+        ty: llvm::Type,
+        attribute: impl Fn(llvm::AttributeKind) -> Option<llvm::Attribute>,
+        hint: Option<TypeId>,
+        is_entry: bool,
+    ) -> Result<TypeId> {
+        let lowered = self.ty(ty)?;
+        let Kind::Pointer(class) = self.types[lowered].kind else {
+            // The host hands a kernel its arguments as bytes.
+            return Ok(if is_entry { self.types[lowered].memory } else { self.types[lowered].value });
+        };
+        let by_value = attribute(self.symbols.keys.byval);
+        let class = match ty.address_space() {
+            0 if by_value.is_some() => StorageClass::Function,
+            0 if is_entry => StorageClass::CrossWorkgroup,
+            _ => class,
+        };
+        let stated = by_value.or_else(|| attribute(self.symbols.keys.sret));
+        let pointee = stated.map(|attribute| self.memory_type(attribute.ty())).transpose()?.or(hint);
+        Ok(match pointee {
+            Some(pointee) => self.module.pointer_type(class, pointee),
+            None => self.module.byte_pointer_type(class),
+        })
+    }
+
+    /// What the first uses of a function's parameters take them to point to. This only saves casts.
+    fn pointee_hints(&mut self, function: llvm::Value) -> FxHashMap<llvm::Value, TypeId> {
+        let mut hints = FxHashMap::default();
+        let mut open = function.params().filter(|param| param.ty().is_pointer()).count();
+        let mut instructions = function.blocks().flat_map(llvm::Block::instructions).take(HINT_DISTANCE);
+        while let Some(inst) = instructions.next().filter(|_| open > 0) {
+            let (pointer, pointee) = match inst.opcode() {
+                LLVMLoad | LLVMAtomicRMW => (inst.operand(0), inst.ty()),
+                LLVMStore => (inst.operand(1), inst.operand(0).ty()),
+                LLVMGetElementPtr => (inst.operand(0), inst.source_element_type()),
+                LLVMCall => {
+                    for (arg, pointee) in self.pointees_of_call(inst) {
+                        hints.entry(arg).or_insert(pointee);
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            if pointer.kind() == llvm::ValueKind::LLVMArgumentValueKind
+                && !hints.contains_key(&pointer)
+                && let Ok(pointee) = self.memory_type(pointee)
+            {
+                hints.insert(pointer, pointee);
+                open -= 1;
+            }
+        }
+        hints
+    }
+
+    /// The pointees that a callee which is declared already wants for the arguments of `call`.
+    fn pointees_of_call(&self, call: llvm::Value) -> Vec<(llvm::Value, TypeId)> {
+        let Some(Ok(Callee::Function(callee))) = self.symbols.callees.get(&call.callee()) else {
+            return Vec::new();
+        };
+        let params =
+            self.module.signature(self.module.functions[*callee].ty).map_or(&[][..], |(_, params)| params);
+        call.args()
+            .zip(params)
+            .filter_map(|(arg, &param)| Some((arg, self.module.pointer_parts(param)?.1)))
+            .collect()
+    }
+
+    fn add_attributes(&mut self, function: llvm::Value, id: FunctionId) {
+        let (keys, target) = (&self.symbols.keys, &self.module.target);
+        let attribute = |kind| function.attribute(Place::Function, kind);
+        let mut control = FunctionControl::NONE;
+        control.set(FunctionControl::INLINE, attribute(keys.alwaysinline).is_some());
+        control.set(FunctionControl::DONT_INLINE, attribute(keys.noinline).is_some());
+        // `Pure` is left out, because drivers disagree on whether it allows reading.
+        control
+            .set(FunctionControl::CONST, attribute(keys.memory).is_some_and(|effects| effects.number() == 0));
+        let has_optnone = target.has(Extension::ExtOptnone) || target.has(Extension::IntelOptnone);
+        control.set(FunctionControl::OPT_NONE_EXT, has_optnone && attribute(keys.optnone).is_some());
+        let denormals = function
+            .string_attribute("denormal-fp-math-f32")
+            .or_else(|| function.string_attribute("denormal-fp-math"));
+
+        let names: Vec<_> = function.params().map(|param| intern_name(self.module, param.name())).collect();
+        let lowered = &mut self.module.functions[id];
+        lowered.control = control;
+        lowered.flushes_denormals = denormals
+            .is_some_and(|mode| mode.starts_with(b"preserve-sign") || mode.starts_with(b"positive-zero"));
+        lowered.decorations.extend(decorations(
+            function,
+            Place::Result,
+            function.value_type().result(),
+            keys,
+        ));
+        for (((position, param), inst), name) in
+            (0..).zip(function.params()).zip(lowered.body.params()).zip(names)
+        {
+            let decorations = decorations(function, Place::Param(position), param.ty(), keys);
+            lowered.body.decorations.extend(decorations.map(|decoration| (inst, decoration)));
+            lowered.body.names.extend(name.map(|name| (inst, name)));
+        }
+    }
+}
+
+/// The decorations for the attributes of a parameter or result of type `ty`.
+fn decorations(
+    function: llvm::Value,
+    place: Place,
+    ty: llvm::Type,
+    keys: &super::keys::Keys,
+) -> impl Iterator<Item = Decoration> {
+    let on_pointer = ty.is_pointer() && matches!(place, Place::Param(_));
+    // An odd integer is widened with zeros whatever the attribute says.
+    let extends =
+        ty.kind() == llvm::TypeKind::LLVMIntegerTypeKind && matches!(ty.int_width(), 1 | 8 | 16 | 32);
+    let rules = [
+        (extends, keys.zeroext, ParamAttribute::Zext),
+        (extends, keys.signext, ParamAttribute::Sext),
+        (on_pointer, keys.byval, ParamAttribute::ByVal),
+        (on_pointer, keys.sret, ParamAttribute::Sret),
+        (on_pointer, keys.noalias, ParamAttribute::NoAlias),
+        (on_pointer, keys.readonly, ParamAttribute::NoWrite),
+        (on_pointer, keys.readnone, ParamAttribute::NoReadWrite),
+    ];
+    let attribute = move |applies: bool, kind| applies.then(|| function.attribute(place, kind)).flatten();
+    let is_uncaptured = attribute(on_pointer, keys.captures).is_some_and(|captures| captures.number() == 0);
+    let align = attribute(on_pointer, keys.align).and_then(|align| u32::try_from(align.number()).ok());
+    (rules.into_iter().filter_map(move |(applies, kind, meaning)| attribute(applies, kind).map(|_| meaning)))
+        .chain(is_uncaptured.then_some(ParamAttribute::NoCapture))
+        .map(|meaning| Decoration::new(FuncParamAttr, &[meaning as u32]))
+        .chain(align.map(|align| Decoration::new(Alignment, &[align])))
+}

@@ -1,0 +1,100 @@
+//! What the parts of the LLVM module have become so far.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::fmt::Write;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use spirv_llc_builtins::Builtin;
+use spirv_llc_legalize::{Ty, Typed, Types};
+use spirv_llc_mir::{FunctionId, GlobalId, LowerError, Module, StringId};
+
+use super::Result;
+use super::intrinsic::Intrinsic;
+use super::keys::Keys;
+use crate::llvm;
+
+/// How deeply types and constants may nest. Lowering recurses on nothing else.
+const MAX_NESTING: u64 = 256;
+
+/// What a call to a function becomes.
+#[derive(Clone)]
+pub(super) enum Callee {
+    Function(FunctionId),
+    Intrinsic(Intrinsic),
+    Builtin(Rc<Builtin>),
+}
+
+pub(super) struct Symbols {
+    pub(super) ir: llvm::Module,
+    pub(super) keys: Keys,
+    pub(super) has_debug_info: bool,
+    pub(super) types: FxHashMap<llvm::Type, Ty>,
+    pub(super) constants: FxHashMap<llvm::Value, Typed>,
+    pub(super) globals: FxHashMap<llvm::Value, Result<GlobalId>>,
+    pub(super) callees: FxHashMap<llvm::Value, Result<Callee>>,
+    /// The entry point of each kernel. It is a function of its own if the kernel is also called.
+    pub(super) entry_points: FxHashMap<llvm::Value, FunctionId>,
+    /// The definitions whose bodies are still to be lowered.
+    pub(super) pending_bodies: VecDeque<(llvm::Value, FunctionId)>,
+    /// The definitions that are lowered only once something refers to them.
+    pub(super) deferred_bodies: FxHashMap<llvm::Value, FunctionId>,
+    nesting: u64,
+}
+
+impl Symbols {
+    pub(super) fn new(ir: llvm::Module) -> Self {
+        Self {
+            ir,
+            keys: Keys::new(ir),
+            has_debug_info: !ir.named_metadata(c"llvm.dbg.cu").is_empty(),
+            types: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            callees: FxHashMap::default(),
+            entry_points: FxHashMap::default(),
+            pending_bodies: VecDeque::new(),
+            deferred_bodies: FxHashMap::default(),
+            nesting: 0,
+        }
+    }
+
+    /// Goes one level into a type or constant. On success, [`leave`](Self::leave) must follow.
+    pub(super) fn enter(&mut self) -> Result<()> {
+        LowerError::check_limit("the nesting depth of a type or constant", self.nesting + 1, MAX_NESTING)?;
+        self.nesting += 1;
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.nesting -= 1;
+    }
+}
+
+/// All that lowering needs outside a function body.
+pub(super) struct Scope<'a> {
+    pub(super) module: &'a mut Module,
+    pub(super) types: &'a mut Types,
+    pub(super) symbols: &'a mut Symbols,
+}
+
+/// `bytes` as SPIR-V can spell them: a NUL, or a byte that is not UTF-8, is escaped as LLVM does it.
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && !text.contains('\0')
+    {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for chunk in bytes.utf8_chunks() {
+        escaped += &chunk.valid().replace('\0', "\\00");
+        chunk.invalid().iter().for_each(|byte| _ = write!(escaped, "\\{byte:02X}"));
+    }
+    escaped.into()
+}
+
+/// The string for a name, unless that is empty.
+pub(super) fn intern_name(module: &mut Module, name: &[u8]) -> Option<StringId> {
+    (!name.is_empty()).then(|| module.intern_string(&text(name)))
+}
