@@ -112,7 +112,7 @@ impl<'a, O: Observer> Pipeline<'a, O> {
     fn lower(&mut self, input: &Input) -> Result<Module, Failure> {
         let target = settings::target(self.options, &input.triple(), &mut self.reports)?;
         let module =
-            self.stage(Stage::Lower, |_| input.lower(&target, &Default::default())).map_err(Failure)?;
+            self.stage(Stage::Lower, |settings| input.lower(&target, &settings.lower)).map_err(Failure)?;
         self.inspect(Stage::Lower, &module)?;
         Ok(module)
     }
@@ -163,17 +163,3 @@ impl<'a, O: Observer> Pipeline<'a, O> {
         self.reports.push(input.locate(module, site, report));
     }
 }
-
-/// Gives way to the methods of `Input` of the same names.
-#[allow(dead_code, reason = "the frontend's own methods take precedence")]
-trait Lowering {
-    fn lower(&self, _: &mir::Target, _: &()) -> Result<Module, Vec<Report>> {
-        Err(vec![internal_error("the frontend has no lowering")])
-    }
-
-    fn locate(&self, _: &Module, _: Site, report: Report) -> Report {
-        report
-    }
-}
-
-impl Lowering for Input {}

@@ -1,15 +1,16 @@
 //! From the caller's options to those of each stage.
 
-use spirv_llc_frontend::ReadOptions;
+use spirv_llc_frontend::{LowerOptions, ReadOptions};
 use spirv_llc_mir::{Diagnostic, Severity};
 use spirv_llc_prepare::{self as prepare, FpAccuracy};
 use spirv_llc_target::{Target, TargetError, Version};
 
-use crate::Options;
+use crate::{OptLevel, Options};
 
 /// The options of each stage, but for the target, which may depend on the input.
 pub(super) struct Settings {
     pub(super) read: ReadOptions,
+    pub(super) lower: LowerOptions,
     pub(super) prepare: prepare::Options,
 }
 
@@ -19,6 +20,7 @@ impl Settings {
         let target = configure(options, options.triple.as_deref().unwrap_or("spirv64"))?;
         Ok(Self {
             read: ReadOptions { pointer_bits: options.triple.is_some().then_some(target.pointer_bits) },
+            lower: LowerOptions { skip_unused: options.opt_level > OptLevel::O0 },
             prepare: prepare_options(options)?,
         })
     }
