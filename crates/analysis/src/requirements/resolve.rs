@@ -117,14 +117,17 @@ fn choose_capabilities<'n>(target: &Target, needs: &[&'n Need]) -> BTreeMap<Capa
     let mut chosen = BTreeMap::new();
     let mut implied = Vec::new();
     for (need, candidates) in choices {
-        if !candidates.iter().any(|(c, _)| chosen.contains_key(c) || implied.contains(c))
+        let is_forced = candidates.len() == 1;
+        if (is_forced || !candidates.iter().any(|(c, _)| chosen.contains_key(c) || implied.contains(c)))
             && let Some((capability, _)) = candidates.into_iter().min_by_key(|&(_, cost)| cost)
         {
-            chosen.insert(capability, need);
+            chosen.entry(capability).or_insert(need);
             implied.extend(&closure(capability)[1..]);
         }
     }
-    chosen.retain(|capability, _| !implied.contains(capability));
+    // spirv-val's OpenCL environments accept the other image capabilities only beside an explicit one.
+    let stays = |capability| capability == Capability::ImageBasic && target.environment().is_some();
+    chosen.retain(|&capability, _| !implied.contains(&capability) || stays(capability));
     chosen
 }
 
