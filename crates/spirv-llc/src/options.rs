@@ -43,7 +43,6 @@ pub struct Options {
     pub(crate) remarks: bool,
     pub(crate) print_requirements: bool,
     pub(crate) nonsemantic_debug_info: bool,
-    pub(crate) name_all_values: bool,
     /// The prefixes of the unknown intrinsics that become imports. The empty prefix admits all.
     pub(crate) unknown_intrinsics: Vec<String>,
     pub(crate) skip_ir_verifier: bool,

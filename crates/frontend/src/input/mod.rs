@@ -29,7 +29,18 @@ pub struct ReadOptions {
     pub pointer_bits: Option<u32>,
 }
 
-/// A module of LLVM IR, with a data layout that suits its target.
+impl ReadOptions {
+    /// The layout of SPIR-V targets, as clang writes it, unless the module keeps a layout of its own.
+    fn imposed_layout(&self, own_triple: &str, has_layout: bool) -> Option<String> {
+        let own_target = Target::from_triple(own_triple).ok().filter(|_| !has_layout);
+        let pointer_bits = self.pointer_bits.or(own_target.map(|target| target.pointer_bits))?;
+        let pointers = if pointer_bits == 32 { "-p:32:32" } else { "" };
+        let vectors = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+        Some(format!("e{pointers}-i64:64-{vectors}-n8:16:32:64-G1"))
+    }
+}
+
+/// A module of LLVM IR.
 #[derive(Debug)]
 pub struct Input {
     module: OwnedModule,
@@ -46,12 +57,9 @@ impl Input {
             format::refuse_binary(&bytes)?;
             text::parse(reencode(bytes), options)?
         };
-        if let Some(bits) = options.pointer_bits {
-            module.set_data_layout(data_layout(bits));
-        } else if let Ok(target) = Target::from_triple(&module.view().triple())
-            && !suits(&module.view().data_layout(), target.pointer_bits)
-        {
-            module.set_data_layout(data_layout(target.pointer_bits));
+        let view = module.view();
+        if let Some(layout) = options.imposed_layout(&view.triple(), !view.data_layout().is_empty()) {
+            module.set_data_layout(layout);
         }
         Ok(Self { module })
     }
@@ -89,24 +97,6 @@ impl Input {
 /// types and of metadata, which only the size of the input bounds.
 pub fn stack_size(input_size: usize) -> usize {
     (16 << 20) + input_size.saturating_mul(128).min(496 << 20)
-}
-
-/// The layout that clang and llc use for SPIR-V.
-fn data_layout(pointer_bits: u32) -> String {
-    let pointers = if pointer_bits == 32 { "-p:32:32" } else { "" };
-    let vectors = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
-    format!("e{pointers}-i64:64-{vectors}-n8:16:32:64-G1")
-}
-
-/// Whether `layout` is stated, is little-endian, and has pointers of this width only.
-fn suits(layout: &str, pointer_bits: u32) -> bool {
-    let parts = || layout.split('-');
-    let mut widths = parts().filter(|part| part.starts_with('p')).map(|part| part.split(':').nth(1));
-    let states_default = parts().any(|part| part.starts_with("p:") || part.starts_with("p0:"));
-    !layout.is_empty()
-        && !parts().any(|part| part == "E")
-        && (states_default || pointer_bits == 64)
-        && widths.all(|width| width.and_then(|width| width.parse().ok()) == Some(pointer_bits))
 }
 
 /// The verifier prints each complaint as a sentence, followed by the IR that it is about.

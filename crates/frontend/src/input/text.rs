@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use spirv_llc_mir::{Diagnostic, LowerError, SourcePosition, Target};
+use spirv_llc_mir::{Diagnostic, LowerError, SourcePosition};
 
 use super::reader::{BUFFER_NAME, OwnedModule};
-use super::{ReadOptions, data_layout, format};
+use super::{ReadOptions, format};
 
 /// How deep brackets may nest. LLVM's parser recurses for each.
 const NESTING_LIMIT: u64 = 1024;
@@ -16,11 +16,8 @@ pub(super) fn parse(mut text: Vec<u8>, options: &ReadOptions) -> Result<OwnedMod
     // The parser takes default alignments from the layout, so the right one must be in the text already.
     // Of several, the last counts. It goes on an existing line, to keep the numbers of the others.
     let header = Header::read(&text);
-    let own_target = header.triple.as_deref().and_then(|triple| Target::from_triple(triple).ok());
-    let pointer_bits =
-        options.pointer_bits.or(own_target.filter(|_| !header.has_layout).map(|t| t.pointer_bits));
-    let layout = pointer_bits.map(|bits| format!(" target datalayout = \"{}\" ", data_layout(bits)));
-    let layout = layout.unwrap_or_default();
+    let layout = options.imposed_layout(&header.triple, header.has_layout);
+    let layout = layout.map(|layout| format!(" target datalayout = \"{layout}\" ")).unwrap_or_default();
     text.splice(header.end..header.end, layout.bytes());
 
     OwnedModule::from_text(&mut text).map_err(|message| {
@@ -42,7 +39,7 @@ pub(super) fn parse(mut text: Vec<u8>, options: &ReadOptions) -> Result<OwnedMod
 /// The statements that LLVM allows only at the start of a module.
 #[derive(Default)]
 struct Header {
-    triple: Option<String>,
+    triple: String,
     has_layout: bool,
     /// The offset just after the last of them.
     end: usize,
@@ -63,7 +60,7 @@ impl Header {
                 return header;
             };
             match key {
-                b"triple" => header.triple = Some(String::from_utf8_lossy(value).into_owned()),
+                b"triple" => header.triple = String::from_utf8_lossy(value).into_owned(),
                 b"datalayout" => header.has_layout = !value.is_empty(),
                 _ => {}
             }
@@ -166,9 +163,6 @@ mod tests {
     fn the_header_ends_at_the_first_other_statement() {
         let text = "source_filename=\"a;b\"\n; target datalayout = \"e\"\ntarget triple = \"spir\"\n@g";
         let header = Header::read(text.as_bytes());
-        assert_eq!(
-            (header.triple.as_deref(), header.has_layout, &text[header.end..]),
-            (Some("spir"), false, "\n@g")
-        );
+        assert_eq!((&*header.triple, header.has_layout, &text[header.end..]), ("spir", false, "\n@g"));
     }
 }

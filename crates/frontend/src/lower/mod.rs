@@ -27,6 +27,8 @@ const MAX_ERRORS: usize = 50;
 pub struct LowerOptions {
     /// Whether to leave out the internal functions that nothing refers to.
     pub skip_unused: bool,
+    /// The prefixes of the unknown intrinsics that become imports instead of errors.
+    pub imported_intrinsics: Vec<String>,
 }
 
 /// An error, with the function, variable or instruction that caused it.
@@ -57,7 +59,7 @@ impl Input {
         loop {
             let mut module = Module::new(target.clone());
             let mut types = Types::new(layout.clone(), spaces);
-            let mut symbols = Symbols::new(ir);
+            let mut symbols = Symbols::new(ir, options);
             let failures =
                 Scope { module: &mut module, types: &mut types, symbols: &mut symbols }.lower_module(options);
             if types.wanted_spaces != spaces {

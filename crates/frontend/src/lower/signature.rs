@@ -68,7 +68,9 @@ impl Scope<'_> {
             Ok(Callee::Intrinsic(intrinsic))
         } else if let Some(builtin) = Builtin::recognize(&name) {
             Ok(Callee::Builtin(Rc::new(builtin)))
-        } else if name.starts_with("llvm.") {
+        } else if name.starts_with("llvm.")
+            && !self.symbols.options.imported_intrinsics.iter().any(|prefix| name.starts_with(prefix))
+        {
             Err(LowerError::unsupported(format!("the intrinsic {name}")))
         } else if name.is_empty() {
             Err(LowerError::unsupported("an import without a name"))

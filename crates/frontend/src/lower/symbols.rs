@@ -10,9 +10,9 @@ use spirv_llc_builtins::Builtin;
 use spirv_llc_legalize::{Ty, Typed, Types};
 use spirv_llc_mir::{FunctionId, GlobalId, LowerError, Module, StringId};
 
-use super::Result;
 use super::intrinsic::Intrinsic;
 use super::keys::Keys;
+use super::{LowerOptions, Result};
 use crate::llvm;
 
 /// How deeply types and constants may nest. Lowering recurses on nothing else.
@@ -28,6 +28,7 @@ pub(super) enum Callee {
 
 pub(super) struct Symbols {
     pub(super) ir: llvm::Module,
+    pub(super) options: LowerOptions,
     pub(super) keys: Keys,
     pub(super) has_debug_info: bool,
     pub(super) types: FxHashMap<llvm::Type, Ty>,
@@ -44,9 +45,10 @@ pub(super) struct Symbols {
 }
 
 impl Symbols {
-    pub(super) fn new(ir: llvm::Module) -> Self {
+    pub(super) fn new(ir: llvm::Module, options: &LowerOptions) -> Self {
         Self {
             ir,
+            options: options.clone(),
             keys: Keys::new(ir),
             has_debug_info: !ir.named_metadata(c"llvm.dbg.cu").is_empty(),
             types: FxHashMap::default(),

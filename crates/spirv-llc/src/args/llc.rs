@@ -116,11 +116,6 @@ pub(super) const CODE: Section = Section {
             Switch(|c, on| c.options.nonsemantic_debug_info = on),
         ),
         Flag::new(
-            "--spirv-emit-op-names",
-            "Give every named instruction and block an OpName",
-            Switch(|c, on| c.options.name_all_values = on),
-        ),
-        Flag::new(
             "--spv-allow-unknown-intrinsics[=PREFIXES]",
             "Import unknown intrinsics as functions: all, or those with one of these prefixes",
             Text(allow_unknown_intrinsics),
@@ -148,7 +143,7 @@ pub(super) const MESSAGES: Section = Section {
         ),
         Flag::new(
             "--error-limit=N",
-            "Print at most N errors; 0 prints all (default 20)",
+            "Print at most N errors; 0 prints all that were found (default 20)",
             Parse(|c, limit| number(limit).map(|limit| c.error_limit = Some(limit))),
         ),
         Flag::new("--fatal-warnings", "Fail if there is a warning", Switch(|c, on| c.fatal_warnings = on)),
@@ -189,7 +184,7 @@ pub(super) const INSPECTION: Section = Section {
     ],
 };
 
-/// What build scripts pass to llc, and what either means nothing for SPIR-V or only permits a liberty.
+/// What build scripts pass to llc, and what means nothing here, is done anyway, or only permits a liberty.
 pub(super) const IGNORED: Section = Section {
     title: "Accepted from llc and ignored",
     flags: &[
@@ -225,6 +220,7 @@ pub(super) const IGNORED: Section = Section {
         Flag::ignored("-no-integrated-as"),
         Flag::ignored("-opaque-pointers"),
         Flag::ignored("-relocation-model=MODEL"),
+        Flag::ignored("-spirv-emit-op-names"),
         Flag::ignored("-stack-size-section"),
         Flag::ignored("-strict-dwarf"),
         Flag::ignored("-tailcallopt"),

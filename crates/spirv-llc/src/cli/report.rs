@@ -67,7 +67,8 @@ impl Reporter {
         if errors > self.error_limit {
             let report =
                 mir::Diagnostic::error(format!("only {} of {errors} errors are shown", self.error_limit));
-            let summary = Diagnostic::new(report.with_help("--error-limit=0 shows all"), None);
+            let summary =
+                Diagnostic::new(report.with_help("--error-limit=0 shows all that were found"), None);
             print_line(summary.display(self.colour));
         }
     }

@@ -20,7 +20,10 @@ impl Settings {
         let target = configure(options, options.triple.as_deref().unwrap_or("spirv64"))?;
         Ok(Self {
             read: ReadOptions { pointer_bits: options.triple.is_some().then_some(target.pointer_bits) },
-            lower: LowerOptions { skip_unused: options.opt_level > OptLevel::O0 },
+            lower: LowerOptions {
+                skip_unused: options.opt_level > OptLevel::O0,
+                imported_intrinsics: options.unknown_intrinsics.clone(),
+            },
             prepare: prepare_options(options)?,
         })
     }
