@@ -45,7 +45,31 @@ define i64 @product_fits_32_bits(i64 %x, i64 %y) {
   ret i64 %r
 }
 
+; CHECK: OpExtInst {{.*}} u_mul24
+; CHECK: OpExtInst {{.*}} s_mul24
+define i32 @stated_ranges(ptr %p, ptr %q) {
+  %a = load i32, ptr %p, !range !{i32 0, i32 16777216}
+  %b = load i32, ptr %q, !range !{i32 -8388608, i32 8388608}
+  %first = mul i32 %a, %a
+  %second = mul i32 %b, %b
+  %r = xor i32 %first, %second
+  ret i32 %r
+}
+
 ;--- stays.ll
+define i32 @range_is_one_too_large(ptr %p) {
+  %a = load i32, ptr %p, !range !{i32 0, i32 16777217}
+  %r = mul i32 %a, %a
+  ret i32 %r
+}
+
+define i32 @frozen_value_may_leave_its_range(ptr addrspace(1) %p) {
+  %a = load i32, ptr addrspace(1) %p, !range !{i32 0, i32 256}
+  %frozen = freeze i32 %a
+  %r = mul i32 %frozen, %frozen
+  ret i32 %r
+}
+
 define i32 @unsigned_25_bits(i32 %x, i32 %y) {
   %a = and i32 %x, u0x1ffffff
   %b = lshr i32 %y, 8

@@ -7,9 +7,9 @@
 ; RUN: %{remarks} --prepare=all,-expand-div 2>&1 | FileCheck %s --check-prefixes=NARROW,MUL24
 ; RUN: not %{remarks} --prepare=+mul25 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 
-; NARROW: narrow-div{{.*}}divided in 32 bits: both operands fit 16 bits
+; NARROW: remark: divided in 32 bits: both operands fit 16 bits [narrow-div]
 ; NARROW: %q = udiv i64 %a, %b
-; MUL24: mul24{{.*}}used u_mul24: both operands fit 24 bits
+; MUL24: remark: used u_mul24: both operands fit 24 bits [mul24]
 ; MUL24: %r = mul i64 %q, %b
 ; UNKNOWN: unknown rewrite 'mul25'; expected {{.*}}mul24
 define i64 @f(i16 %x, i16 %y) {

@@ -83,6 +83,7 @@ pub(crate) fn make_defined(b: &mut Builder, mut pending: Vec<InstId>) {
         }
         remedies[inst] = Some(remedy(inst, b));
         b.body[inst].flags -= POISONING;
+        b.body.ranges.remove(&inst);
         if remedies[inst] == Some(Remedy::Pin) || b.body[inst].op == Op::Load {
             continue;
         }

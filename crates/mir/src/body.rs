@@ -1,6 +1,6 @@
 //! A function's instructions and blocks.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, RangeInclusive};
 
 use bitflags::bitflags;
 use rustc_hash::FxHashMap;
@@ -86,6 +86,10 @@ pub struct Body {
     pub names: Vec<(InstId, StringId)>,
     /// The error in ULP that the source allows an instruction, from `!fpmath`.
     pub max_error: FxHashMap<InstId, f32>,
+    /// The least and the greatest value of a result, read as signed, from `!range`.
+    pub ranges: FxHashMap<InstId, RangeInclusive<i64>>,
+    /// How many bytes may be read through a parameter, from `dereferenceable`.
+    pub dereferenceable: FxHashMap<InstId, u64>,
     /// The source location of each [`Origin`]. Empty without debug information.
     pub locations: Vec<Option<Location>>,
     insts: Table<InstId, Inst>,

@@ -207,8 +207,9 @@ impl Scope<'_> {
         let names: Vec<_> = function.params().map(|param| intern_name(self.module, param.name())).collect();
         let lowered = &mut self.module.functions[id];
         lowered.control = control;
-        lowered.flushes_denormals = denormals
-            .is_some_and(|mode| mode.starts_with(b"preserve-sign") || mode.starts_with(b"positive-zero"));
+        lowered.flushes_denormals = denormals.is_some_and(|modes| {
+            modes.split(|&byte| byte == b',').all(|mode| matches!(mode, b"preserve-sign" | b"positive-zero"))
+        });
         lowered.decorations.extend(decorations(
             function,
             Place::Result,
@@ -220,6 +221,8 @@ impl Scope<'_> {
         {
             let decorations = decorations(function, Place::Param(position), param.ty(), keys);
             lowered.body.decorations.extend(decorations.map(|decoration| (inst, decoration)));
+            let readable = function.attribute(Place::Param(position), keys.dereferenceable);
+            lowered.body.dereferenceable.extend(readable.map(|bytes| (inst, bytes.number())));
             lowered.body.names.extend(name.map(|name| (inst, name)));
         }
     }

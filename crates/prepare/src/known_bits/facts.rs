@@ -1,5 +1,7 @@
 //! What can be known of an integer, and what each operation makes of it.
 
+use std::ops::RangeInclusive;
+
 /// Facts about an integer of up to 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Known {
@@ -39,6 +41,12 @@ impl Known {
 
     pub(super) fn at_most(width: u32, max: u64) -> Self {
         Self::bounded(width, Some(max), 0, width)
+    }
+
+    pub(super) fn within(width: u32, range: &RangeInclusive<i64>) -> Self {
+        let ends = [range.start(), range.end()].map(|&end| Self::exactly(width, end as u64));
+        let max = u64::try_from(*range.start()).ok().map(|_| *range.end() as u64);
+        Self::bounded(width, max, 0, ends[0].signed_bits().max(ends[1].signed_bits()))
     }
 
     /// A number up to `max`, with `trailing_zeros`, that fits `signed_bits`.

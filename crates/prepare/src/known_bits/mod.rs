@@ -54,7 +54,10 @@ impl KnownBits {
                 Step::Enter(inst) if self.answers[inst.index()].is_some() => {}
                 Step::Enter(inst) => {
                     let width = b.int_bits(b.body[inst].ty);
-                    self.answers[inst.index()] = Some(Known::nothing(width.unwrap_or(u64::BITS)));
+                    self.answers[inst.index()] = Some(match (width, b.body.ranges.get(&inst)) {
+                        (Some(width), Some(range)) => Known::within(width, range),
+                        _ => Known::nothing(width.unwrap_or(u64::BITS)),
+                    });
                     if width.is_some()
                         && !opaque.contains(&inst)
                         && let Some(rule) = rule(Code::of(&b.body, inst))

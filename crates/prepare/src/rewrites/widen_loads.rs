@@ -2,8 +2,9 @@
 //!
 //! The word must be aligned, and lie wholly inside a variable or a `dereferenceable` parameter.
 
+use rustc_hash::FxHashMap;
 use spirv_llc_mir::spirv::{self, MemoryAccess};
-use spirv_llc_mir::{Access, Decoration, Id, Linkage, Op, Operand, StorageClass, Type, TypeId, Value};
+use spirv_llc_mir::{Access, Decoration, InstId, Linkage, Op, Operand, StorageClass, Type, TypeId, Value};
 
 use crate::dead_code::is_volatile;
 use crate::editor::Code::Core;
@@ -17,7 +18,6 @@ const WORD: u64 = 4;
 const MAX_STEPS: usize = 16;
 
 /// What a pointer points into, in bytes.
-#[derive(Clone, Copy)]
 struct Object {
     size: u64,
     align: u64,
@@ -28,14 +28,16 @@ struct Object {
 pub(super) fn run(e: &mut Editor<'_>) {
     let context = e.context;
     let layouts = context.layouts.get_or_init(|| Layouts::new(e));
-    let parameters = parameter_objects(e);
-    e.replace_each(|code| code == Core(Op::Load), |e, load| rewrite(e, layouts, &parameters, load));
+    let decorations = e.body.decorations.iter();
+    let alignments =
+        decorations.filter_map(|(inst, decoration)| Some((*inst, alignment(decoration)?))).collect();
+    e.replace_each(|code| code == Core(Op::Load), |e, load| rewrite(e, layouts, &alignments, load));
 }
 
 fn rewrite(
     e: &mut Editor<'_>,
     layouts: &Layouts,
-    parameters: &[Object],
+    alignments: &FxHashMap<InstId, u64>,
     load: &Operation,
 ) -> Option<Replacement> {
     let pointer = load.args[0];
@@ -48,7 +50,11 @@ fn rewrite(
     }
     let (base, offset) = trace(e, layouts, pointer);
     let object = match base {
-        Value::Inst(inst) => *parameters.get(inst.index())?,
+        Value::Inst(inst) => Object {
+            size: *e.body.dereferenceable.get(&inst)?,
+            align: alignments.get(&inst).copied().unwrap_or(1),
+            is_whole: false,
+        },
         _ => variable_object(e, layouts, base)?,
     };
     let is_aligned = stated_alignment(e.body.operands(load.id)) >= WORD;
@@ -84,28 +90,17 @@ fn stated_alignment(load: &[Operand]) -> u64 {
     }
 }
 
-/// The number in `decoration`, if it is of this `kind`.
-fn literal(decoration: &Decoration, kind: spirv::Decoration) -> Option<u64> {
-    decoration.operands.first().filter(|_| decoration.kind == kind)?.literal().map(u64::from)
-}
-
-fn parameter_objects(e: &Editor<'_>) -> Vec<Object> {
-    let mut objects = vec![Object { size: 0, align: 1, is_whole: false }; e.body.params().len()];
-    for (inst, decoration) in &e.body.decorations {
-        if let Some(object) = objects.get_mut(inst.index()) {
-            object.size = literal(decoration, spirv::Decoration::MaxByteOffset).unwrap_or(object.size);
-            object.align = literal(decoration, spirv::Decoration::Alignment).unwrap_or(object.align);
-        }
-    }
-    objects
+/// The alignment that `decoration` states, if it states one.
+fn alignment(decoration: &Decoration) -> Option<u64> {
+    let operand = decoration.operands.first().filter(|_| decoration.kind == spirv::Decoration::Alignment)?;
+    operand.literal().map(u64::from)
 }
 
 /// A variable that this module defines. Another module's may have any size.
 fn variable_object(e: &Editor<'_>, layouts: &Layouts, base: Value) -> Option<Object> {
     let Value::Global(id) = base else { return None };
     let global = Some(&e.globals[id]).filter(|global| global.linkage != Linkage::Import)?;
-    let align =
-        global.decorations.iter().find_map(|decoration| literal(decoration, spirv::Decoration::Alignment));
+    let align = global.decorations.iter().find_map(alignment);
     Some(Object { size: layouts.size(e.pointee_of(base)?)?, align: align.unwrap_or(1), is_whole: true })
 }
 

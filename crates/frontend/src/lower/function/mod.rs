@@ -8,6 +8,7 @@ mod control;
 mod instruction;
 mod memory;
 mod order;
+mod range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -100,9 +101,11 @@ impl FunctionLowering<'_> {
             self.values.insert(inst, result);
             if let Value::Inst(id) = result.value
                 && id.index() >= first_new
-                && let Some(name) = intern_name(&mut self.legalizer.b, inst.name())
             {
-                self.legalizer.b.body.names.push((id, name));
+                let (range, b) = (range::of(inst, &self.symbols.keys), &mut self.legalizer.b);
+                let name = intern_name(b, inst.name());
+                b.body.names.extend(name.map(|name| (id, name)));
+                b.body.ranges.extend(range.map(|range| (id, range)));
             }
         }
         self.legalizer.check_size()
