@@ -28,10 +28,10 @@ define i32 @one_bit_more(i32 %x, i32 %y) {
   ret i32 %r
 }
 
-; CHECK-COUNT-2: s_abs
+; CHECK-COUNT-2: OpShiftRightArithmetic
 ; CHECK-COUNT-4: OpFMul
 ; CHECK-NOT: OpSRem
-; CHECK: OpSNegate
+; CHECK: OpFunctionEnd
 define <2 x i64> @wide(<2 x i64> %a, <2 x i64> %b) {
   %r = srem <2 x i64> %a, %b
   ret <2 x i64> %r

@@ -116,7 +116,7 @@ fn narrowed_and_widened_operations() -> Result {
 }
 
 /// The module as a device would run it whose `OpFDiv` is as far off as OpenCL allows. Each quotient `q`
-/// moves two floats towards `q op q`.
+/// moves by two ULP towards `q op q`.
 fn with_worst_division(module: &[u8], op: &str) -> Result<Vec<u8>> {
     let text = run(spirv_tool("spirv-dis")?.args(["--raw-id", "-"]), module)?.text();
     let (mut changed, mut set) = (String::new(), "");
@@ -127,7 +127,8 @@ fn with_worst_division(module: &[u8], op: &str) -> Result<Vec<u8>> {
                     "{q}_0 = OpFDiv {ty} {a} {b}
                      {q}_goal = {op} {ty} {q}_0 {q}_0
                      {q}_1 = OpExtInst {ty} {set} nextafter {q}_0 {q}_goal
-                     {q} = OpExtInst {ty} {set} nextafter {q}_1 {q}_goal\n"
+                     {q}_ulp = OpFSub {ty} {q}_1 {q}_0
+                     {q} = OpFAdd {ty} {q}_1 {q}_ulp\n"
                 );
                 continue;
             }

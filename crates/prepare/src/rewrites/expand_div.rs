@@ -2,7 +2,7 @@
 //!
 //! Both methods divide magnitudes, and are exact on any device whose `OpFDiv` is within 2.5 ULP.
 
-use spirv_llc_mir::{Builder, ClOp, Flags, FloatKind, Op, Value};
+use spirv_llc_mir::{Builder, Flags, FloatKind, Op, Value};
 
 use super::division::Division;
 use crate::editor::Code::Core;
@@ -35,7 +35,9 @@ fn rewrite(e: &mut Editor<'_>, operation: &Operation) -> Option<Replacement> {
     let working_width = if bits <= 32 { 32 } else { 64 };
     let operands =
         [division.dividend, division.divisor].map(|arg| e.resize_source(arg, working_width, signed));
-    let [dividend, divisor] = operands.map(|arg| if signed { e.math(ClOp::s_abs, &[arg]) } else { arg });
+    let signs = operands
+        .map(|arg| signed.then(|| e.binary_const(Op::ShiftRightArithmetic, arg, (working_width - 1).into())));
+    let [dividend, divisor] = [0, 1].map(|side| negate_if(e, signs[side], operands[side]));
     let (outcome, method) = if bits <= EXACT_BITS {
         (through_float(e, dividend, divisor, bits), "through float")
     } else {
@@ -45,18 +47,20 @@ fn rewrite(e: &mut Editor<'_>, operation: &Operation) -> Option<Replacement> {
     // The sign comes last, since the magnitude 2^31 is a quotient in 64 bits but not in 32.
     let width = e.int_bits(operation.ty)?;
     let magnitude = if division.wants_remainder { outcome.remainder } else { outcome.quotient };
-    let mut value = e.resize(magnitude, width, false);
-    if signed {
-        let sign = if division.wants_remainder {
-            operands[0]
-        } else {
-            e.binary(Op::BitwiseXor, operands[0], operands[1])
-        };
-        let negative = e.compare_const(Op::SLessThan, sign, 0);
-        let negated = e.unary(Op::SNegate, value);
-        value = e.select(negative, negated, value);
-    }
+    let magnitude = e.resize(magnitude, width, false);
+    let sign = signs[0].zip(signs[1]).map(|(left, right)| {
+        let sign = if division.wants_remainder { left } else { e.binary(Op::BitwiseXor, left, right) };
+        e.resize(sign, width, true)
+    });
+    let value = negate_if(e, sign, magnitude);
     Some(Replacement { value, why: format!("divided {method}: both operands fit {bits} bits") })
+}
+
+/// `value`, negated where all bits of `sign` are set. Some drivers leave `s_abs` of the least integer undefined.
+fn negate_if(b: &mut Builder<'_>, sign: Option<Value>, value: Value) -> Value {
+    let Some(sign) = sign else { return value };
+    let flipped = b.binary(Op::BitwiseXor, value, sign);
+    b.binary(Op::ISub, flipped, sign)
 }
 
 /// Whether `divisor` is a constant or a power of two, which drivers turn into a product or a shift.
