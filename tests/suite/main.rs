@@ -2,6 +2,7 @@
 
 mod kernels;
 mod math;
+mod modules;
 mod operands;
 mod prepare;
 mod producers;
