@@ -172,7 +172,9 @@ impl Tables {
             let prefix = if kind.kind == "Op" { "Op".len() } else { 0 };
             let spellings = entry.spellings();
             names.extend(spellings.iter().map(|name| (&name[prefix..], index)));
-            let operands = self.operands.span(entry.operands.iter().map(|operand| {
+            let results =
+                entry.operands.iter().filter(|operand| operand.kind.starts_with("IdResult")).count();
+            let operands = self.operands.span(entry.operands[results..].iter().map(|operand| {
                 let quantifier = match operand.quantifier {
                     None => "One",
                     Some('?') => "Optional",
@@ -181,7 +183,7 @@ impl Tables {
                 format!("o(K::{},{quantifier})", operand.kind)
             }));
             let (name, needs) = (self.name(&spellings[0][prefix..]), self.needs(entry));
-            self.entries.push(format!("e({value},{name},{operands},{needs})"));
+            self.entries.push(format!("e({value},{name},{results},{operands},{needs})"));
         }
         names.sort_unstable();
         self.kinds.push(format!(

@@ -55,7 +55,7 @@ fn complete_body(body: &mut Body, target: &Target, fast_math: FastMath) {
     let stated: FxHashSet<_> =
         decorations.iter().map(|(inst, decoration)| (*inst, decoration.kind)).collect();
 
-    for inst in body.instructions() {
+    for inst in body.instructions().filter(|&inst| has_max_error || !body[inst].flags.is_empty()) {
         let mut add = |kind, literals: &[u32]| {
             if !stated.contains(&(inst, kind)) {
                 decorations.push((inst, Decoration::new(kind, literals)));

@@ -21,6 +21,7 @@ impl Cursor {
     /// Steps over one operand, whose value is `word` if it is a literal, and returns its kind.
     ///
     /// The number in `OpSpecConstantOp` has the kind [`Kind::Op`], and that operation's operands follow.
+    #[inline]
     pub fn advance(&mut self, word: Option<u32>) -> Option<Kind> {
         while self.expected.is_empty() {
             self.expected = self.suspended.pop()?;
@@ -31,18 +32,27 @@ impl Cursor {
         }
         let kind = if kind == Kind::LiteralSpecConstantOpInteger { Kind::Op } else { kind };
         if let Some(word) = word.filter(|_| !kind.entries().is_empty()) {
-            self.suspended.push(std::mem::take(&mut self.expected));
-            let first = self.suspended.len();
-            kind.decode(word).for_each(|entry| self.suspended.push(entry.operands()));
-            self.suspended[first..].reverse();
+            self.enter(kind, word);
         }
         Some(kind)
     }
 
+    /// Puts the parameters of the enumerants in `word` next.
+    fn enter(&mut self, kind: Kind, word: u32) {
+        let first = self.suspended.len();
+        for parameters in kind.decode(word).map(Entry::operands).filter(|list| !list.is_empty()) {
+            self.suspended.insert(first, parameters);
+        }
+        if !self.expected.is_empty() {
+            self.suspended.insert(first, std::mem::take(&mut self.expected));
+        }
+    }
+
     /// Whether the instruction may end here.
     pub fn may_end(&self) -> bool {
-        let mut rest = self.suspended.iter().copied().flatten().chain(self.expected);
-        rest.all(|operand| operand.quantifier != Quantifier::One)
+        // Operands that may be left out stand last in their list.
+        let may_stop = |rest: &[Operand]| rest.first().is_none_or(|next| next.quantifier != Quantifier::One);
+        may_stop(self.expected) && self.suspended.iter().all(|rest| may_stop(rest))
     }
 }
 

@@ -58,12 +58,14 @@ pub(crate) const fn operand(kind: Kind, quantifier: Quantifier) -> Operand {
 pub struct Entry {
     value: u32,
     name: Span,
+    /// 1 with a result id, and 2 with a result type as well.
+    results: u8,
     operands: Span,
     needs: u16,
 }
 
-pub(crate) const fn entry(value: u32, name: Span, operands: Span, needs: u16) -> Entry {
-    Entry { value, name, operands, needs }
+pub(crate) const fn entry(value: u32, name: Span, results: u8, operands: Span, needs: u16) -> Entry {
+    Entry { value, name, results, operands, needs }
 }
 
 impl Entry {
@@ -79,18 +81,17 @@ impl Entry {
 
     /// Whether it is a core instruction with a result type.
     pub fn has_result_type(&self) -> bool {
-        self.starts_with(Kind::IdResultType)
+        self.results == 2
     }
 
     /// Whether it is a core instruction with a result id.
     pub fn has_result(&self) -> bool {
-        self.has_result_type() || self.starts_with(Kind::IdResult)
+        self.results != 0
     }
 
     /// The operands after the result id, or the parameters that follow an enumerant.
     pub fn operands(&self) -> &'static [Operand] {
         &OPERANDS[self.operands.range()]
-            [usize::from(self.has_result_type()) + usize::from(self.has_result())..]
     }
 
     /// The capabilities of which it needs any one. For a capability: all that it implies.
@@ -116,10 +117,6 @@ impl Entry {
     /// A small number that two entries share exactly if they need the same.
     pub fn needs_index(&self) -> usize {
         self.needs.into()
-    }
-
-    fn starts_with(&self, kind: Kind) -> bool {
-        OPERANDS[self.operands.range()].first().is_some_and(|operand| operand.kind == kind)
     }
 
     fn needs(&self) -> &'static Needs {

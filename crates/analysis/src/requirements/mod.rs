@@ -123,19 +123,24 @@ impl<'m> Needs<'m> {
         Ok(())
     }
 
+    #[inline]
     fn entry(&mut self, kind: Kind, entry: &Entry, site: Site) {
+        if self.has_entry.get(entry.needs_index()) != Some(&true) {
+            self.new_entry(kind, entry, site);
+        }
+    }
+
+    #[cold]
+    fn new_entry(&mut self, kind: Kind, entry: &Entry, site: Site) {
         let index = entry.needs_index();
-        if index >= self.has_entry.len() {
-            self.has_entry.resize(index + 1, false);
-        }
-        if !std::mem::replace(&mut self.has_entry[index], true) {
-            self.list.push(Need {
-                feature: contents::describe(kind, entry),
-                site,
-                capabilities: entry.capabilities().collect(),
-                availability: entry.into(),
-            });
-        }
+        self.has_entry.resize(self.has_entry.len().max(index + 1), false);
+        self.has_entry[index] = true;
+        self.list.push(Need {
+            feature: contents::describe(kind, entry),
+            site,
+            capabilities: entry.capabilities().collect(),
+            availability: entry.into(),
+        });
     }
 
     fn enumerant(&mut self, kind: Kind, word: u32, site: Site) {

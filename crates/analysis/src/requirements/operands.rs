@@ -1,14 +1,25 @@
 //! Reads an item's operands as the grammar does: each enumerant among them has needs of its own.
 
-use spirv_llc_grammar::{Category, Cursor, Kind};
+use spirv_llc_grammar::{self as grammar, Category, Cursor, Kind, Quantifier};
 use spirv_llc_mir::{InstructionSet, Operand};
 
 use super::Needs;
 use crate::contents::Item;
 
+/// Whether `item` has, and should have, a fixed number of values and nothing else. Most instructions do.
+fn takes_only_values(item: &Item<'_>) -> bool {
+    const VALUE: grammar::Operand = grammar::Operand { kind: Kind::IdRef, quantifier: Quantifier::One };
+    let expected = item.entry.operands();
+    expected.len() == item.operands.len()
+        && expected.iter().zip(item.operands).all(|pair| matches!(pair, (&VALUE, Operand::Value(_))))
+}
+
 impl Needs<'_> {
     /// Fails with the fault, as a noun phrase, if the operands do not fit the grammar.
     pub(super) fn add_operands(&mut self, item: &Item<'_>) -> Result<(), String> {
+        if takes_only_values(item) {
+            return Ok(());
+        }
         let (mut cursor, operands) = match *item.operands {
             [Operand::Set(set), Operand::Literal(number), ref operands @ ..] => {
                 let kind = if set == InstructionSet::OpenCl { Kind::OpenCl } else { Kind::DebugInfo };

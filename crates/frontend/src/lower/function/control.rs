@@ -16,12 +16,14 @@ struct Phi {
     /// Set by the first input that arrives, which so chooses the pointee of a pointer.
     ty: Option<TypeId>,
     inst: Option<InstId>,
-    inputs: SmallVec<[(Value, BlockId); 2]>,
+    /// Each input with its place in LLVM's phi.
+    inputs: SmallVec<[(usize, Value, BlockId); 2]>,
 }
 
 /// A value that a block owes to a phi of a successor.
 struct PhiInput {
     phi: usize,
+    place: usize,
     successor: BlockId,
     value: llvm::Value,
 }
@@ -49,11 +51,13 @@ impl ControlFlow {
         for (position, block) in blocks.iter().enumerate() {
             let successor = if position == 0 { b.block() } else { b.new_block() };
             for phi in block.instructions().take_while(|inst| inst.opcode() == Opcode::LLVMPHI) {
-                for (value, source) in
-                    phi.incoming().filter_map(|(value, source)| Some((value, *positions.get(&source)?)))
+                for (place, (value, source)) in phi
+                    .incoming()
+                    .filter_map(|(value, source)| Some((value, *positions.get(&source)?)))
+                    .enumerate()
                 {
                     if owed[source].last().is_none_or(|input| input.phi != phis.len()) {
-                        owed[source].push(PhiInput { phi: phis.len(), successor, value });
+                        owed[source].push(PhiInput { phi: phis.len(), place, successor, value });
                     }
                 }
                 phis.push(Phi::default());
@@ -99,9 +103,11 @@ impl FunctionLowering<'_> {
     }
 
     pub(super) fn complete_phis(&mut self) {
-        for phi in &self.control.phis {
+        for phi in &mut self.control.phis {
             if let Some(inst) = phi.inst {
-                self.legalizer.b.set_phi_inputs(inst, &phi.inputs);
+                phi.inputs.sort_by_key(|&(place, ..)| place);
+                let operands = phi.inputs.iter().flat_map(|&(_, value, block)| operands![value, block]);
+                self.legalizer.b.body.set_operands(inst, operands);
             }
         }
     }
@@ -113,7 +119,7 @@ impl FunctionLowering<'_> {
             let Typed { value, ty } = self.value(input.value)?;
             let phi = &mut self.control.phis[input.phi];
             let ty = *phi.ty.get_or_insert_with(|| self.legalizer.type_with_pointee_of(value, ty));
-            phi.inputs.push((self.legalizer.coerce(value, ty)?, self.legalizer.b.block()));
+            phi.inputs.push((input.place, self.legalizer.coerce(value, ty)?, self.legalizer.b.block()));
         }
         self.control.owed[self.control.current] = owed;
         Ok(())
