@@ -163,6 +163,16 @@ impl Value {
         Type(unsafe { LLVMGetCalledFunctionType(self.0) })
     }
 
+    /// The instructions and constraints of inline assembly, and whether it has side effects.
+    pub(crate) fn assembly(self) -> (&'static [u8], &'static [u8], bool) {
+        let [instructions, constraints] =
+            [LLVMGetInlineAsmAsmString, LLVMGetInlineAsmConstraintString].map(|get| {
+                let mut length = 0;
+                unsafe { super::bytes(get(self.0, &mut length), length) }
+            });
+        (instructions, constraints, unsafe { LLVMGetInlineAsmHasSideEffects(self.0) } != 0)
+    }
+
     /// The arguments of a call.
     pub(crate) fn args(self) -> impl Iterator<Item = Self> {
         (0..unsafe { LLVMGetNumArgOperands(self.0) }).map(move |index| self.operand(index))

@@ -99,7 +99,6 @@ impl Scope<'_> {
             }
             (LLVMBlockAddressValueKind, _) => return Err(LowerError::unsupported("the address of a block")),
             (LLVMGlobalIFuncValueKind, _) => return Err(LowerError::unsupported("an ifunc")),
-            (LLVMInlineAsmValueKind, _) => return Err(LowerError::unsupported("inline assembly")),
             _ => return Err(LowerError::unsupported(format!("the constant {constant}"))),
         };
         Ok(id.into())
@@ -159,8 +158,8 @@ impl Scope<'_> {
         Ok(self.module.constant_operation(op, self.types[ty].value, &operands).into())
     }
 
-    /// A `getelementptr` expression as an offset in bytes, if its indices are numbers.
-    fn constant_address(&mut self, expression: llvm::Value) -> Result<Option<Value>> {
+    /// A `getelementptr` as an offset in bytes, if its indices are numbers.
+    pub(super) fn constant_offset(&mut self, expression: llvm::Value) -> Result<Option<u64>> {
         let (mut ty, mut offset) = (self.ty(expression.source_element_type())?, 0u64);
         for (position, index) in expression.operands().skip(1).enumerate() {
             let Some(bits) = index.as_u64() else { return Ok(None) };
@@ -178,6 +177,11 @@ impl Scope<'_> {
             };
             (ty, offset) = (next, offset.wrapping_add(distance));
         }
+        Ok(Some(offset))
+    }
+
+    fn constant_address(&mut self, expression: llvm::Value) -> Result<Option<Value>> {
+        let Some(offset) = self.constant_offset(expression)? else { return Ok(None) };
         let base = self.constant(expression.operand(0))?.value;
         let (base, offset) = (self.as_constant(base), self.module.size(offset));
         let (op, ty) = (

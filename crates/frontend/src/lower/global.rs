@@ -3,6 +3,7 @@
 use spirv_llc_mir::spirv::Decoration::{Alignment, Constant};
 use spirv_llc_mir::{ConstantKind, Decoration, Extension, GlobalId, Linkage, LowerError, StorageClass};
 
+use super::function::is_builtin_variable;
 use super::symbols::{Scope, intern_name};
 use super::{Blame, Failure, Result};
 use crate::llvm::{self, Linkage::*};
@@ -51,6 +52,9 @@ impl Scope<'_> {
         if global.is_thread_local() {
             return Err(LowerError::unsupported("a thread-local variable"));
         }
+        if is_builtin_variable(global) {
+            return Err(LowerError::unsupported("the address of a builtin variable in a constant"));
+        }
         if global.is_declaration() && global.name().is_empty() {
             return Err(LowerError::unsupported("an import without a name"));
         }
@@ -71,6 +75,7 @@ impl Scope<'_> {
         (variable.linkage, variable.retained) = (linkage, !global.is_declaration());
         variable.decorations.extend(global.is_constant_global().then(|| Decoration::new(Constant, &[])));
         variable.decorations.extend(align.map(|align| Decoration::new(Alignment, &[align])));
+        self.decorate_global(global, id, class)?;
         Ok(id)
     }
 

@@ -18,11 +18,12 @@ const SCOPES: [(&str, Scope); 9] = [
 ];
 
 macro_rules! keys {
-    (attributes: $($attribute:ident)*; metadata: $($metadata:ident)*;) => {
-        /// Each field is named as the attribute or metadata is.
+    (attributes: $($attribute:ident)*; metadata: $($metadata:ident)*; $($field:ident = $name:literal;)*) => {
+        /// Each field is named as the attribute or metadata is, where Rust allows that.
         pub(super) struct Keys {
             $(pub(super) $attribute: AttributeKind,)*
             $(pub(super) $metadata: MetadataKind,)*
+            $(pub(super) $field: MetadataKind,)*
             scopes: [u32; SCOPES.len()],
         }
 
@@ -31,6 +32,7 @@ macro_rules! keys {
                 Self {
                     $($attribute: AttributeKind::named(stringify!($attribute)),)*
                     $($metadata: ir.metadata_kind(stringify!($metadata)),)*
+                    $($field: ir.metadata_kind($name),)*
                     scopes: SCOPES.map(|(name, _)| ir.sync_scope(name)),
                 }
             }
@@ -43,6 +45,11 @@ keys! {
         signext sret zeroext;
     metadata: fpmath intel_reqd_sub_group_size kernel_arg_base_type kernel_arg_name kernel_arg_type_qual
         nontemporal range reqd_work_group_size vec_type_hint work_group_size_hint;
+    alias_scope = "alias.scope";
+    no_alias = "noalias";
+    cache_controls = "spirv.DecorationCacheControlINTEL";
+    decorations = "spirv.Decorations";
+    parameter_decorations = "spirv.ParameterDecorations";
 }
 
 impl Keys {

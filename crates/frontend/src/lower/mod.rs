@@ -1,12 +1,15 @@
 //! From a verified LLVM module to the machine IR.
 
 mod constant;
+mod dispatch;
 mod function;
 mod global;
 mod intrinsic;
 mod kernel;
 mod keys;
+mod lifetime;
 mod locate;
+mod metadata;
 mod signature;
 mod symbols;
 mod types;
@@ -58,6 +61,8 @@ impl Input {
         let mut spaces = AddressSpaces { flat, ..AddressSpaces::default() };
         loop {
             let mut module = Module::new(target.clone());
+            kernel::read_source(ir, &mut module);
+            metadata::read_module(ir, &mut module).map_err(|error| vec![error.into()])?;
             let mut types = Types::new(layout.clone(), spaces);
             let mut symbols = Symbols::new(ir, options);
             let failures =
@@ -85,15 +90,18 @@ fn data_layout(ir: llvm::Module, target: &Target) -> Result<DataLayout> {
 
 impl Scope<'_> {
     fn lower_module(&mut self, options: &LowerOptions) -> Vec<Failure> {
-        let ir = self.symbols.ir;
-        kernel::read_source(ir, self.module);
         let mut failures = self.declare_definitions(options);
         failures.extend(self.lower_globals());
+        failures.extend(self.lower_constructors());
+        failures.extend(self.read_execution_modes());
         while let Some((function, id)) = self.symbols.pending_bodies.pop_front() {
             if failures.len() >= MAX_ERRORS || self.types.wanted_spaces != self.types.spaces() {
                 break;
             }
             failures.extend(function::lower(self, function, id).err());
+        }
+        if failures.is_empty() {
+            failures = self.define_dispatchers();
         }
         failures
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_llc_builtins::Builtin;
 use spirv_llc_legalize::Kind;
 use spirv_llc_mir::spirv::Decoration::{Alignment, FuncParamAttr};
@@ -13,7 +13,7 @@ use spirv_llc_mir::{
 
 use super::intrinsic::Intrinsic;
 use super::symbols::{Callee, Scope, intern_name, text};
-use super::{Blame, Failure, LowerOptions, Result, kernel};
+use super::{Blame, Failure, LowerOptions, Result, kernel, lifetime};
 use crate::llvm::{self, Opcode::*, Place};
 
 /// How many instructions are searched for the first use of a pointer parameter.
@@ -23,10 +23,12 @@ impl Scope<'_> {
     /// Declares the functions that the module defines. They get the first ids, in source order.
     pub(super) fn declare_definitions(&mut self, options: &LowerOptions) -> Vec<Failure> {
         let (mut failures, mut wrapped) = (Vec::new(), Vec::new());
+        let constructors: FxHashSet<_> = lifetime::called_functions(self.symbols.ir).collect();
         for function in self.symbols.ir.functions().filter(|function| !function.is_declaration()) {
             // An entry point cannot be called, so a kernel that is called becomes two functions.
             let is_call = |user: llvm::Value| user.operation() == Some(LLVMCall) && user.callee() == function;
-            let is_wrapped = function.is_kernel() && function.users().any(is_call);
+            let is_wrapped =
+                function.is_kernel() && (function.users().any(is_call) || constructors.contains(&function));
             let declared = self.declare_function(function, function.is_kernel() && !is_wrapped);
             self.symbols.callees.insert(function, declared.clone().map(Callee::Function));
             let Ok(id) = declared.blame(function).map_err(|failure| failures.push(failure)) else { continue };
@@ -87,6 +89,10 @@ impl Scope<'_> {
                 text(function.name())
             )));
         };
+        // Only an instruction that enqueues a kernel can use its address.
+        if !function.is_kernel() && !self.module.target.has(Extension::IntelFunctionPointers) {
+            return self.function_number(function, id);
+        }
         let id = self.symbols.entry_points.get(&function).copied().unwrap_or(id);
         let ty = self.module.pointer_type(StorageClass::CodeSectionINTEL, self.module.functions[id].ty);
         Ok(self.module.constant_instruction(Op::ConstantFunctionPointerINTEL, ty, [id]))
@@ -114,6 +120,7 @@ impl Scope<'_> {
         let id = self.module.add_function(name, ty);
         self.module.functions[id].linkage = linkage;
         self.add_attributes(function, id);
+        self.decorate_function(function, id)?;
         if is_entry {
             self.make_entry_point(function, id)?;
         }

@@ -8,8 +8,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use spirv_llc_builtins::Builtin;
 use spirv_llc_legalize::{Ty, Typed, Types};
-use spirv_llc_mir::{FunctionId, GlobalId, LowerError, Module, StringId};
+use spirv_llc_mir::{ConstId, FunctionId, GlobalId, LowerError, Module, Op, StringId};
 
+use super::dispatch::Dispatch;
+use super::function::is_builtin_variable;
 use super::intrinsic::Intrinsic;
 use super::keys::Keys;
 use super::{LowerOptions, Result};
@@ -41,6 +43,10 @@ pub(super) struct Symbols {
     pub(super) pending_bodies: VecDeque<(llvm::Value, FunctionId)>,
     /// The definitions that are lowered only once something refers to them.
     pub(super) deferred_bodies: FxHashMap<llvm::Value, FunctionId>,
+    pub(super) has_builtin_variables: bool,
+    pub(super) dispatch: Dispatch,
+    /// The declaration of each alias domain and scope.
+    pub(super) alias_declarations: FxHashMap<(llvm::Metadata, Op), ConstId>,
     nesting: u64,
 }
 
@@ -58,6 +64,9 @@ impl Symbols {
             entry_points: FxHashMap::default(),
             pending_bodies: VecDeque::new(),
             deferred_bodies: FxHashMap::default(),
+            has_builtin_variables: ir.globals().any(is_builtin_variable),
+            dispatch: Dispatch::default(),
+            alias_declarations: FxHashMap::default(),
             nesting: 0,
         }
     }

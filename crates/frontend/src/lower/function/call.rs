@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 use spirv_llc_builtins::Builtin;
-use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
+use spirv_llc_legalize::{Cast, Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::spirv::Decoration;
-use spirv_llc_mir::{Access, FunctionId, LowerError, Op, StorageClass, Type, TypeId, Value};
+use spirv_llc_mir::{Access, Extension, FunctionId, LowerError, Op, StorageClass, Type, TypeId, Value};
 
 use super::{Args, FunctionLowering, Result};
 use crate::llvm::{self, Place, ValueKind};
@@ -49,6 +49,9 @@ impl FunctionLowering<'_> {
         let value = match callee {
             Some(Callee::Builtin(builtin)) => self.call_builtin(&builtin, function, call, ty, &args)?,
             Some(Callee::Function(id)) => Some(self.call_function(id, function, call, args)?),
+            _ if function.kind() == ValueKind::LLVMInlineAsmValueKind => {
+                self.call_assembly(call, ty, &args)?
+            }
             _ => Some(self.call_pointer(call, ty, args)?),
         };
         Ok(value
@@ -95,6 +98,14 @@ impl FunctionLowering<'_> {
         });
         let (params, result) = (params.collect::<Result<Vec<_>>>()?, self.legalizer.types[result].value);
         let ty = self.legalizer.b.function_type(result, &params);
+        if !self.legalizer.b.target.has(Extension::IntelFunctionPointers) {
+            let (pointer, word) =
+                (self.value(call.callee())?, self.legalizer.types.get(&mut self.legalizer.b, Kind::Int(32))?);
+            let mut args = self.pass(ty, call, args)?;
+            args.insert(0, self.legalizer.cast(Cast::PointerToInt, pointer, word)?);
+            let dispatcher = self.scope().dispatcher(call, result, &params);
+            return Ok(self.legalizer.b.call(dispatcher, &args));
+        }
         let (pointer, pointer_type) =
             (self.value(call.callee())?, self.legalizer.b.pointer_type(StorageClass::CodeSectionINTEL, ty));
         let (pointer, args) =

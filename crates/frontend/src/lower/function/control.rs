@@ -9,7 +9,7 @@ use super::{FunctionLowering, Result, block_order};
 use crate::llvm::{self, Opcode, Place};
 
 /// The most cases that one `OpSwitch` may have.
-const MAX_CASES: usize = 16_383;
+pub(in crate::lower) const MAX_CASES: usize = 16_383;
 
 #[derive(Default)]
 struct Phi {

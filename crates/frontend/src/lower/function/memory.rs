@@ -101,7 +101,11 @@ impl FunctionLowering<'_> {
     }
 
     pub(super) fn load(&mut self, inst: llvm::Value) -> Result<Typed> {
-        let (ty, pointer) = (self.ty(inst.ty())?, self.value(inst.operand(0))?.value);
+        let (ty, address) = (self.ty(inst.ty())?, inst.operand(0));
+        if self.points_into_builtin(address) {
+            return self.load_builtin(ty, address).map(|value| Typed { value, ty });
+        }
+        let pointer = self.value(address)?.value;
         let value = match inst.ordering() {
             LLVMAtomicOrderingNotAtomic => self.legalizer.load(ty, pointer, self.access(inst)),
             ordering => self.legalizer.atomic_load(ty, pointer, self.atomic(inst, ordering)),

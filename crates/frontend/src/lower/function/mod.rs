@@ -3,6 +3,9 @@
 //! In that order every value is lowered before its uses. A phi is no exception, because each
 //! predecessor hands over its input, already cast, just before it branches.
 
+mod annotate;
+mod assembly;
+mod builtin_variable;
 mod call;
 mod control;
 mod instruction;
@@ -15,8 +18,10 @@ use smallvec::SmallVec;
 use spirv_llc_legalize::{Legalizer, Ty, Typed};
 use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, LowerError, Origin, StringId, Value};
 
+pub(super) use self::builtin_variable::is_builtin_variable;
 pub(super) use self::call::fit_arguments;
 use self::control::ControlFlow;
+pub(super) use self::control::MAX_CASES;
 pub(super) use self::instruction::REAL_PREDICATES;
 pub(super) use self::order::block_order;
 use super::symbols::{Scope, Symbols, intern_name, text};
@@ -97,7 +102,14 @@ impl FunctionLowering<'_> {
             self.record_location(inst);
         }
         let first_new = self.legalizer.b.body.inst_count();
-        if let Some(result) = self.instruction(inst)? {
+        if self.points_into_builtin(inst) {
+            return Ok(());
+        }
+        let result = self.instruction(inst)?;
+        if inst.has_metadata() {
+            self.annotate(inst, first_new, result.map(|result| result.value))?;
+        }
+        if let Some(result) = result {
             self.values.insert(inst, result);
             if let Value::Inst(id) = result.value
                 && id.index() >= first_new
@@ -131,6 +143,7 @@ impl FunctionLowering<'_> {
             return Ok(known);
         }
         match value.kind() {
+            _ if self.points_into_builtin(value) => self.builtin_address(value),
             ValueKind::LLVMConstantExprValueKind | ValueKind::LLVMGlobalAliasValueKind => {
                 self.expression(value)
             }

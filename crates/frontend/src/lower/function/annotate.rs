@@ -1,0 +1,136 @@
+//! What the metadata of an instruction adds to its MIR: decorations, cache controls and alias scopes.
+
+use spirv_llc_mir::spirv::MemoryAccess;
+use spirv_llc_mir::{ConstId, Extension, Flags, Id, InstId, Op, Operand, Value, operands};
+
+use super::{FunctionLowering, Result};
+use crate::llvm::{self, Metadata};
+use crate::lower::metadata::Subject;
+
+impl FunctionLowering<'_> {
+    /// Applies the metadata of `inst`, whose MIR starts at the id `first` and computes `result`.
+    pub(super) fn annotate(&mut self, inst: llvm::Value, first: usize, result: Option<Value>) -> Result<()> {
+        let keys = &self.symbols.keys;
+        let (decorations, cache_controls) =
+            (inst.metadata(keys.decorations), inst.metadata(keys.cache_controls));
+        if decorations.is_some() {
+            let own = match result {
+                Some(Value::Inst(id)) if id.index() >= first => Some(id),
+                _ => None,
+            };
+            let body = &self.legalizer.b.body;
+            let subject = own.map(|id| Subject::Result(body[id].op, body[id].ty));
+            let stated = self.scope().decorations(decorations, subject)?;
+            let all = &mut self.legalizer.b.body.decorations;
+            // Of two decorations of a kind the first counts.
+            let start =
+                all.iter().rposition(|(earlier, _)| earlier.index() < first).map_or(0, |last| last + 1);
+            all.splice(start..start, stated.into_iter().filter_map(|decoration| Some((own?, decoration))));
+        }
+        let target = &self.legalizer.b.target;
+        let has_scopes = target.has(Extension::IntelMemoryAccessAliasing);
+        let cache_controls = cache_controls.filter(|_| target.has(Extension::IntelCacheControls));
+        if (has_scopes || cache_controls.is_some())
+            && let Some(access) = self.only_access(first)
+        {
+            if has_scopes {
+                self.add_alias_scopes(inst, access);
+            }
+            if let Some(node) = cache_controls {
+                self.control_caches(inst, access, node)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The instruction from the id `first` on that reaches memory, if exactly one does.
+    fn only_access(&self, first: usize) -> Option<InstId> {
+        let body = &self.legalizer.b.body;
+        let mut accesses = (first..body.inst_count())
+            .map(InstId::new)
+            .filter(|&id| matches!(body[id].op, Op::Load | Op::Store | Op::FunctionCall | Op::ExtInst));
+        accesses.next().filter(|_| accesses.next().is_none())
+    }
+
+    /// `spirv.DecorationCacheControlINTEL`: decorations, each followed by the operand of `inst` that it is
+    /// for. They go on a pointer that only `access` uses.
+    fn control_caches(&mut self, inst: llvm::Value, access: InstId, node: Metadata) -> Result<()> {
+        let b = &self.legalizer.b;
+        let Some(mut position) = b.body.blocks[b.block()].iter().rposition(|&id| id == access) else {
+            return Ok(());
+        };
+        let first_new = b.body.inst_count();
+        for fields in node.operands().into_iter().map(Metadata::operands) {
+            let Some((index, fields)) = fields.split_last() else { continue };
+            let b = &mut self.legalizer.b;
+            let slot = index.as_u32().map(|index| match b.body[access].op {
+                Op::FunctionCall if inst.opcode() == llvm::Opcode::LLVMCall => index as usize + 1,
+                Op::ExtInst => index as usize + 2,
+                _ => 0,
+            });
+            let pointer = slot.and_then(|slot| b.body.operands(access).get(slot)?.value());
+            let Some((slot, pointer)) = slot.zip(pointer.filter(|&pointer| b.class_of(pointer).is_some()))
+            else {
+                continue;
+            };
+            let ty = b.type_of(pointer);
+            let own = match pointer {
+                Value::Inst(id) if id.index() >= first_new => id,
+                _ => {
+                    let (zero, block, origin) = (b.u32(0), b.block(), b.origin);
+                    let own = b.body.create(Op::PtrAccessChain, ty, origin, operands![pointer, zero]);
+                    b.body[own].flags = Flags::GLUE;
+                    b.body.blocks[block].insert(position, own);
+                    b.body.operands_mut(access)[slot] = own.into();
+                    position += 1;
+                    own
+                }
+            };
+            let decoration =
+                self.scope().decoration(fields, Some(Subject::Result(Op::PtrAccessChain, ty)))?;
+            self.legalizer.b.body.decorations.extend(decoration.map(|decoration| (own, decoration)));
+        }
+        Ok(())
+    }
+
+    /// `alias.scope` and `noalias`, as memory operands of a load or store.
+    fn add_alias_scopes(&mut self, inst: llvm::Value, access: InstId) {
+        let mask_slot = match (inst.opcode(), self.legalizer.b.body[access].op) {
+            (llvm::Opcode::LLVMLoad, Op::Load) => 1,
+            (llvm::Opcode::LLVMStore, Op::Store) => 2,
+            _ => return,
+        };
+        let keys = &self.symbols.keys;
+        for (kind, bit) in [
+            (keys.alias_scope, MemoryAccess::ALIAS_SCOPE_INTEL_MASK),
+            (keys.no_alias, MemoryAccess::NO_ALIAS_INTEL_MASK),
+        ] {
+            let Some(list) = inst.metadata(kind).and_then(|list| self.scope_list(list)) else { continue };
+            let body = &mut self.legalizer.b.body;
+            let mut operands = body.operands(access).to_vec();
+            operands.resize(operands.len().max(mask_slot + 1), Operand::Literal(0));
+            operands[mask_slot] = (operands[mask_slot].literal().unwrap_or(0) | bit.bits()).into();
+            operands.push(list.into());
+            body.set_operands(access, operands);
+        }
+    }
+
+    fn scope_list(&mut self, list: Metadata) -> Option<ConstId> {
+        let scopes = list.operands().into_iter().map(|scope| {
+            let domain = self.alias_declaration(*scope.operands().get(1)?, Op::AliasDomainDeclINTEL, &[]);
+            Some(self.alias_declaration(scope, Op::AliasScopeDeclINTEL, &operands![domain]))
+        });
+        let scopes = scopes.collect::<Option<Vec<_>>>().filter(|scopes| !scopes.is_empty())?;
+        let void = self.legalizer.b.void_type();
+        Some(self.legalizer.b.constant_instruction(Op::AliasScopeListDeclINTEL, void, scopes))
+    }
+
+    /// The one declaration of the domain or scope `node`.
+    fn alias_declaration(&mut self, node: Metadata, op: Op, operands: &[Operand]) -> ConstId {
+        let b = &mut self.legalizer.b;
+        *self.symbols.alias_declarations.entry((node, op)).or_insert_with(|| {
+            let void = b.void_type();
+            b.distinct_instruction(op, void, operands)
+        })
+    }
+}

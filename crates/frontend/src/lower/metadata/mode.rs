@@ -1,0 +1,122 @@
+//! `spirv.ExecutionMode`, and the kernel attributes of `SPV_INTEL_kernel_attributes`.
+
+use spirv_llc_grammar::{Entry, Kind};
+use spirv_llc_mir::spirv::ExecutionMode::{self as Mode, *};
+use spirv_llc_mir::{ExecutionMode, Extension, FunctionId, LowerError, Operand, Type};
+
+use super::{enumerant, malformed};
+use crate::llvm::{self, Metadata};
+use crate::lower::symbols::Scope;
+use crate::lower::{Blame, Failure, Result};
+
+/// The attachments of a kernel that hold the operands of a mode. Those left out are 1.
+const ATTRIBUTES: [(&str, Mode); 5] = [
+    ("max_work_group_size", MaxWorkgroupSizeINTEL),
+    ("max_global_work_dim", MaxWorkDimINTEL),
+    ("no_global_work_offset", NoGlobalOffsetINTEL),
+    ("num_simd_work_items", NumSIMDWorkitemsINTEL),
+    ("scheduler_target_fmax_mhz", SchedulerTargetFmaxMhzINTEL),
+];
+
+/// Whether a kernel computes the same without `mode`, which only advises or permits.
+fn is_hint(mode: Mode) -> bool {
+    ATTRIBUTES.iter().any(|&(_, attribute)| attribute == mode)
+        || matches!(
+            mode,
+            LocalSizeHint
+                | LocalSizeHintId
+                | VecTypeHint
+                | FPFastMathDefault
+                | MaximallyReconvergesKHR
+                | StreamingInterfaceINTEL
+                | RegisterMapInterfaceINTEL
+                | MaximumRegistersINTEL
+                | MaximumRegistersIdINTEL
+                | NamedMaximumRegistersINTEL
+        )
+}
+
+/// What `mode` decides, and for which floats. A kernel has one mode for each.
+fn topic(mode: &ExecutionMode) -> (Mode, Option<Operand>) {
+    let floats = mode.operands.first().copied();
+    match mode.kind {
+        DenormPreserve | DenormFlushToZero => (DenormPreserve, floats),
+        RoundingModeRTE | RoundingModeRTZ | RoundingModeRTPINTEL | RoundingModeRTNINTEL => {
+            (RoundingModeRTE, floats)
+        }
+        FloatingPointModeALTINTEL | FloatingPointModeIEEEINTEL => (FloatingPointModeALTINTEL, floats),
+        SignedZeroInfNanPreserve | FPFastMathDefault => (mode.kind, floats),
+        LocalSizeId => (LocalSize, None),
+        kind => (kind, None),
+    }
+}
+
+impl Scope<'_> {
+    /// Gives each kernel the modes that metadata states for it.
+    pub(in crate::lower) fn read_execution_modes(&mut self) -> Vec<Failure> {
+        let ir = self.symbols.ir;
+        let mut failures = Vec::new();
+        if self.module.target.has(Extension::IntelKernelAttributes) {
+            for kernel in ir.functions().filter(|function| function.is_kernel()) {
+                failures.extend(self.read_attributes(kernel).blame(kernel).err());
+            }
+        }
+        for fields in ir.named_metadata(c"spirv.ExecutionMode").into_iter().map(Metadata::operands) {
+            // The optimiser leaves a null where it deletes a function.
+            let Some(kernel) = fields.first().and_then(|field| field.as_value()) else { continue };
+            let Some(&id) = self.symbols.entry_points.get(&kernel) else { continue };
+            let added = enumerant(Kind::ExecutionMode, &fields[1..]).and_then(|(entry, fields)| {
+                let operands = self.parameters(entry, fields)?;
+                self.add_mode(id, entry, &operands)
+            });
+            failures.extend(added.blame(kernel).err());
+        }
+        failures
+    }
+
+    fn read_attributes(&mut self, kernel: llvm::Value) -> Result<()> {
+        let Some(&id) = self.symbols.entry_points.get(&kernel) else { return Ok(()) };
+        for (name, mode) in ATTRIBUTES {
+            let node = kernel.global_metadata(self.symbols.ir.metadata_kind(name));
+            let Some((node, entry)) = node.zip(Kind::ExecutionMode.entry(mode as u32)) else { continue };
+            let given: Option<Vec<_>> =
+                node.operands().into_iter().map(|field| field.as_u32().map(Operand::Literal)).collect();
+            let count = entry.operands().len();
+            let mut operands = given
+                .filter(|given| given.len() <= count)
+                .ok_or_else(|| malformed(format!("{name} holds at most {count} integers")))?;
+            operands.resize(count, Operand::Literal(1));
+            self.add_mode(id, entry, &operands)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the kernel `id` the mode `entry`, in place of any that decides the same.
+    fn add_mode(&mut self, id: FunctionId, entry: &Entry, operands: &[Operand]) -> Result<()> {
+        let kind = Mode::from_u32(entry.value());
+        let kind =
+            kind.ok_or_else(|| LowerError::unsupported(format!("the execution mode {}", entry.name())))?;
+        let is_well_typed = match (kind, operands) {
+            (FPFastMathDefault, &[Operand::Type(ty), Operand::Value(_)]) => {
+                matches!(self.module[ty], Type::Float(_))
+            }
+            (FPFastMathDefault, _) => false,
+            _ => !operands.iter().any(|operand| matches!(operand, Operand::Type(_))),
+        };
+        if !is_well_typed {
+            return Err(malformed(format!("an operand of {} has the wrong type", entry.name())));
+        }
+        if is_hint(kind) && !self.module.target.supports(entry) {
+            return Ok(());
+        }
+        let mode = ExecutionMode { kind, operands: operands.into() };
+        let modes = self.module.functions[id].entry_point.get_or_insert_default();
+        modes.retain(|earlier| topic(earlier) != topic(&mode));
+        modes.push(mode);
+        // These two may not stand beside a default for fast math, which only ever permits.
+        if modes.iter().any(|mode| matches!(mode.kind, ContractionOff | SignedZeroInfNanPreserve)) {
+            modes.retain(|mode| mode.kind != FPFastMathDefault);
+        }
+        Ok(())
+    }
+}
