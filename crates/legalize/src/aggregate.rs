@@ -42,7 +42,7 @@ impl Legalizer<'_> {
         Ok(self.b.emit(Op::CompositeInsert, self.types[aggregate.ty].value, operands))
     }
 
-    /// The structure of type `ty` with these members. It vanishes if it is only taken apart again.
+    /// The structure or array of type `ty` with these members. It vanishes if it is only taken apart again.
     pub fn structure(&mut self, ty: Ty, members: &[Value]) -> Result<Value> {
         let empty = self.b.undef(self.types[ty].value).into();
         self.with_flags(Flags::GLUE, |this| {

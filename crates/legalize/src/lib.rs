@@ -23,6 +23,7 @@ mod int;
 mod lanes;
 mod memory;
 mod pointer;
+mod reducible;
 mod types;
 mod vector;
 
@@ -69,7 +70,8 @@ impl<'a> Legalizer<'a> {
         if self.b.body.instructions().any(|inst| is_glue(&self.b.body, inst)) {
             self.b.body.remove_unused(is_glue);
         }
-        self.b.finish();
+        reducible::make_reducible(&mut self.b);
+self.b.finish();
     }
 
     /// Runs `build` with exactly `flags` on the instructions that it appends.

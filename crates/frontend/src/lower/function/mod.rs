@@ -15,7 +15,7 @@ mod range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spirv_llc_legalize::{Legalizer, Ty, Typed};
+use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, LowerError, Origin, StringId, Value};
 
 pub(super) use self::builtin_variable::is_builtin_variable;
@@ -147,16 +147,14 @@ impl FunctionLowering<'_> {
             ValueKind::LLVMConstantExprValueKind | ValueKind::LLVMGlobalAliasValueKind => {
                 self.expression(value)
             }
-            ValueKind::LLVMConstantDataArrayValueKind
+            ValueKind::LLVMConstantVectorValueKind
             | ValueKind::LLVMConstantArrayValueKind
-            | ValueKind::LLVMConstantStructValueKind => {
-                let constant = self.scope().constant(value)?;
-                if self.legalizer.b.type_of(constant.value) != self.legalizer.types[constant.ty].value {
-                    let extension = spirv_llc_mir::Extension::IntelLongComposites;
-                    return Err(LowerError::needs("a constant operand with so many elements", extension));
-                }
-                Ok(constant)
-            }
+            | ValueKind::LLVMConstantStructValueKind
+            | ValueKind::LLVMConstantDataArrayValueKind => match self.scope().constant(value) {
+                Ok(constant) if self.legalizer.b.type_of(constant.value) == self.legalizer.types[constant.ty].value => Ok(constant),
+                // It is too long for one constant, or holds an expression that only instructions compute.
+                _ => self.expression(value),
+            },
             _ => self.scope().constant(value),
         }
     }
@@ -178,11 +176,24 @@ impl FunctionLowering<'_> {
         let outer = std::mem::replace(&mut self.legalizer.b.flags, Flags::GLUE);
         let result = match expression.operation() {
             Some(opcode) => self.compute(expression, opcode),
-            None => self.value(expression.aliasee()),
+            None if expression.kind() == ValueKind::LLVMGlobalAliasValueKind => self.value(expression.aliasee()),
+None => self.composite(expression),
         };
         self.legalizer.b.flags = outer;
         self.symbols.leave();
         result.inspect(|&result| _ = self.expressions.insert(expression, (block, result)))
+    }
+
+    /// A constant vector, array or structure, put together by instructions.
+    fn composite(&mut self, constant: llvm::Value) -> Result<Typed> {
+        let ty = self.ty(constant.ty())?;
+        let parts = self.values((0..).map_while(|index| constant.element(index)))?;
+        let parts: Vec<_> = parts.iter().map(|part| part.value).collect();
+        let value = match self.legalizer.types[ty].kind {
+            Kind::Vector { .. } => self.legalizer.join_lanes(ty, parts),
+            _ => self.legalizer.structure(ty, &parts),
+        }?;
+        Ok(Typed { value, ty })
     }
 
     /// Runs `build` with the fast-math flags of `inst`, and records the accuracy that it asks for.
