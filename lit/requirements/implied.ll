@@ -1,8 +1,10 @@
-; Vector16 implies Kernel, GenericPointer Addresses, and Int64Atomics Int64.
+; GenericPointer implies Addresses, and Int64Atomics Int64. Kernel stays although Vector16 implies it: PoCL
+; looks for it.
 ; RUN: spirv-llc -mtriple=spirv64 %s -o - | FileCheck %s --implicit-check-not=OpCapability
 ; RUN: spirv-llc -mtriple=spirv64 %s -filetype=obj -o - | spirv-val -
 
 ; CHECK: OpCapability Linkage
+; CHECK: OpCapability Kernel
 ; CHECK: OpCapability Vector16
 ; CHECK: OpCapability Int64Atomics
 ; CHECK: OpCapability GenericPointer

@@ -71,7 +71,7 @@ impl<'a> Legalizer<'a> {
             self.b.body.remove_unused(is_glue);
         }
         reducible::make_reducible(&mut self.b);
-self.b.finish();
+        self.b.finish();
     }
 
     /// Runs `build` with exactly `flags` on the instructions that it appends.

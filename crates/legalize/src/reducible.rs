@@ -35,7 +35,8 @@ pub(crate) fn make_reducible(b: &mut Builder) {
         for nodes in kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1) {
             let mut cycle: Vec<_> = nodes.into_iter().map(|node| graph[node]).collect();
             let inside: FxHashSet<_> = cycle.iter().copied().collect();
-            let is_entry = |block: &BlockId| predecessors[*block].iter().any(|source| !inside.contains(source));
+            let is_entry =
+                |block: &BlockId| predecessors[*block].iter().any(|source| !inside.contains(source));
             match &cycle.iter().copied().filter(is_entry).collect::<Vec<_>>()[..] {
                 [header] => cycle.retain(|block| block != header),
                 entries => add_header(entries, &predecessors, b),
@@ -53,7 +54,8 @@ pub(crate) fn make_reducible(b: &mut Builder) {
 fn is_reducible(body: &Body, predecessors: &Predecessors) -> bool {
     let mut positions = Table::filled(body.blocks.len(), 0);
     body.layout.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
-    let sources = |position: usize| predecessors[body.layout[position]].iter().map(|&source| positions[source]);
+    let sources =
+        |position: usize| predecessors[body.layout[position]].iter().map(|&source| positions[source]);
     let mut loops = UnionFind::<usize>::new(body.layout.len());
     let mut headers: Vec<_> = (0..body.layout.len()).collect();
     for header in (0..body.layout.len()).rev() {
@@ -111,17 +113,23 @@ fn add_header(entries: &[BlockId], predecessors: &Predecessors, b: &mut Builder)
     for &entry in entries {
         let count = b.body.blocks[entry].iter().take_while(|&&inst| b.body[inst].op == Op::Phi).count();
         for phi in b.body.blocks[entry].drain(..count).collect::<Vec<InstId>>() {
-            let pairs = b.body.operands(phi).chunks(2).filter_map(|pair| Some((edges[&(pair[1].block()?, entry)], pair[0].value()?)));
+            let pairs = b
+                .body
+                .operands(phi)
+                .chunks(2)
+                .filter_map(|pair| Some((edges[&(pair[1].block()?, entry)], pair[0].value()?)));
             let (own, ty): (FxHashMap<_, _>, _) = (pairs.collect(), b.body[phi].ty);
             // On the way to another entry this phi's value is never used again.
             let unused = Value::from(b.undef(ty));
-            let inputs: Vec<_> = choices.iter().map(|&(_, edge)| (own.get(&edge).copied().unwrap_or(unused), edge)).collect();
+            let inputs: Vec<_> =
+                choices.iter().map(|&(_, edge)| (own.get(&edge).copied().unwrap_or(unused), edge)).collect();
             b.set_phi_inputs(phi, &inputs);
             b.append(phi);
         }
     }
     let choice = b.phi(b.type_of(choices[0].0));
     b.set_phi_inputs(choice, &choices);
-    let cases = entries.iter().enumerate().skip(1).flat_map(|(number, &entry)| operands![number as u32, entry]);
+    let cases =
+        entries.iter().enumerate().skip(1).flat_map(|(number, &entry)| operands![number as u32, entry]);
     b.emit_void(Op::Switch, operands![choice, entries[0]].into_iter().chain(cases));
 }

@@ -126,7 +126,11 @@ fn choose_capabilities<'n>(target: &Target, needs: &[&'n Need]) -> BTreeMap<Capa
         }
     }
     // spirv-val's OpenCL environments accept the other image capabilities only beside an explicit one.
-    let stays = |capability| capability == Capability::ImageBasic && target.environment().is_some();
+    // PoCL takes a module for SPIR-V only if it names `Kernel`.
+    let stays = |capability| {
+        capability == Capability::Kernel
+            || capability == Capability::ImageBasic && target.environment().is_some()
+    };
     chosen.retain(|&capability, _| !implied.contains(&capability) || stays(capability));
     chosen
 }

@@ -25,15 +25,16 @@ const VERIFIER_LINES: usize = 4;
 /// How to read an input.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    /// The pointer width of a target that overrides the module's own, and with it the data layout.
+    /// The pointer width of a target that overrides the module's own.
     pub pointer_bits: Option<u32>,
 }
 
 impl ReadOptions {
-    /// The layout of SPIR-V targets, as clang writes it, unless the module keeps a layout of its own.
+    /// The layout of SPIR-V targets, as clang writes it, unless the module has a layout of its own.
+    /// Its byte offsets were computed under that one, so no other would be right.
     fn imposed_layout(&self, own_triple: &str, has_layout: bool) -> Option<String> {
-        let own_target = Target::from_triple(own_triple).ok().filter(|_| !has_layout);
-        let pointer_bits = self.pointer_bits.or(own_target.map(|target| target.pointer_bits))?;
+        let own_bits = Target::from_triple(own_triple).ok().map(|target| target.pointer_bits);
+        let pointer_bits = self.pointer_bits.or(own_bits).filter(|_| !has_layout)?;
         let pointers = if pointer_bits == 32 { "-p:32:32" } else { "" };
         let vectors = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
         Some(format!("e{pointers}-i64:64-{vectors}-n8:16:32:64-G1"))

@@ -55,10 +55,10 @@ impl Input {
     /// Lowers the module, or reports the first error in each function and variable.
     pub fn lower(&self, target: &Target, options: &LowerOptions) -> Result<Module, Vec<Diagnostic>> {
         let ir = self.view();
-        let layout = data_layout(ir, target).map_err(|error| vec![error.into()])?;
+        let is_retargeted = !matches!(ir.triple().as_bytes(), [] | [b's', b'p', b'i', b'r', ..]);
+        let layout = data_layout(ir, target, is_retargeted).map_err(|error| vec![error])?;
         // Code from another target has one address space for its stack and its heap.
-        let flat = !matches!(ir.triple().as_bytes(), [] | [b's', b'p', b'i', b'r', ..]);
-        let mut spaces = AddressSpaces { flat, ..AddressSpaces::default() };
+        let mut spaces = AddressSpaces { flat: is_retargeted, ..AddressSpaces::default() };
         loop {
             let mut module = Module::new(target.clone());
             kernel::read_source(ir, &mut module);
@@ -79,13 +79,20 @@ impl Input {
     }
 }
 
-fn data_layout(ir: llvm::Module, target: &Target) -> Result<DataLayout> {
+/// The module's own layout, unless `-mtriple` asks for the other pointer width.
+fn data_layout(ir: llvm::Module, target: &Target, is_retargeted: bool) -> Result<DataLayout, Diagnostic> {
     let layout = DataLayout::parse(&ir.data_layout())?;
-    Ok(if layout.pointer_bits == target.pointer_bits {
-        layout
+    let (own, wanted) = (layout.pointer_bits, target.pointer_bits);
+    if own == wanted {
+        Ok(layout)
+    } else if is_retargeted {
+        let message =
+            format!("the module was compiled for {own}-bit pointers, but the target has {wanted}-bit ones");
+        Err(Diagnostic::error(message)
+            .with_help("compile the source for a target with the same pointer width"))
     } else {
-        DataLayout::spirv(target.pointer_bits)
-    })
+        Ok(DataLayout::spirv(wanted))
+    }
 }
 
 impl Scope<'_> {

@@ -16,7 +16,7 @@ mod range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
-use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, LowerError, Origin, StringId, Value};
+use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, Origin, StringId, Value};
 
 pub(super) use self::builtin_variable::is_builtin_variable;
 pub(super) use self::call::fit_arguments;
@@ -151,7 +151,12 @@ impl FunctionLowering<'_> {
             | ValueKind::LLVMConstantArrayValueKind
             | ValueKind::LLVMConstantStructValueKind
             | ValueKind::LLVMConstantDataArrayValueKind => match self.scope().constant(value) {
-                Ok(constant) if self.legalizer.b.type_of(constant.value) == self.legalizer.types[constant.ty].value => Ok(constant),
+                Ok(constant)
+                    if self.legalizer.b.type_of(constant.value)
+                        == self.legalizer.types[constant.ty].value =>
+                {
+                    Ok(constant)
+                }
                 // It is too long for one constant, or holds an expression that only instructions compute.
                 _ => self.expression(value),
             },
@@ -176,8 +181,10 @@ impl FunctionLowering<'_> {
         let outer = std::mem::replace(&mut self.legalizer.b.flags, Flags::GLUE);
         let result = match expression.operation() {
             Some(opcode) => self.compute(expression, opcode),
-            None if expression.kind() == ValueKind::LLVMGlobalAliasValueKind => self.value(expression.aliasee()),
-None => self.composite(expression),
+            None if expression.kind() == ValueKind::LLVMGlobalAliasValueKind => {
+                self.value(expression.aliasee())
+            }
+            None => self.composite(expression),
         };
         self.legalizer.b.flags = outer;
         self.symbols.leave();
