@@ -2,6 +2,7 @@
 
 use std::iter;
 
+use rustc_hash::FxHashMap;
 use spirv_llc_mir::{Diagnostic, LowerError, SourcePosition};
 
 use super::reader::{BUFFER_NAME, OwnedModule};
@@ -69,17 +70,31 @@ impl Header {
     }
 }
 
+/// A named type counts as the brackets of its definition: LLVM walks all of it at each further level.
 fn check_nesting(text: &[u8]) -> Result<(), Diagnostic> {
     let mut depth = 0_u64;
+    let mut type_depths = FxHashMap::<&[u8], u64>::default();
+    let mut defining = None;
+    let mut previous: [&[u8]; 2] = [&[]; 2];
     for (start, token) in tokens(text) {
         match token {
             b"(" | b"[" | b"{" | b"<" => depth += 1,
             b")" | b"]" | b"}" | b">" => depth = depth.saturating_sub(1),
-            _ => continue,
+            _ => {}
         }
-        if depth > NESTING_LIMIT {
+        if depth == 0 {
+            defining = (token == b"type" && previous[1] == b"=").then_some(previous[0]);
+            previous = [previous[1], token];
+        }
+        let mut reached = depth;
+        if let Some(name) = defining {
+            reached += type_depths.get(token).unwrap_or(&0);
+            let deepest = type_depths.entry(name).or_default();
+            *deepest = reached.max(*deepest);
+        }
+        if reached > NESTING_LIMIT {
             let error =
-                LowerError::TooLarge { what: "the nesting of brackets".to_owned(), limit: NESTING_LIMIT };
+                LowerError::TooLarge { what: "the depth of nesting".to_owned(), limit: NESTING_LIMIT };
             return Err(Diagnostic { position: Some(position_of(text, start)), ..error.into() });
         }
     }
@@ -88,7 +103,8 @@ fn check_nesting(text: &[u8]) -> Result<(), Diagnostic> {
 
 /// The strings, words and single other characters of `text`, with their offsets and without comments.
 fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_word =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'%' | b'.' | b'$' | b'-');
     let mut end = 0;
     iter::from_fn(move || {
         loop {
@@ -157,6 +173,15 @@ mod tests {
         let deep = "[".repeat(2000);
         assert!(check_nesting(format!("; {deep}\n/* {deep} */ @\"{deep}\"").as_bytes()).is_ok());
         assert_eq!(error(&deep).position.map(|position| position.column), Some(1025));
+    }
+
+    #[test]
+    fn named_types_nest_only_where_one_holds_another() {
+        let types = |member: fn(u32) -> u32| -> String {
+            (1..2000).map(|n| format!("%t.{n} = type {{ i8, %t.{} }}\n", member(n))).collect()
+        };
+        assert!(check_nesting(types(|n| n / 2).as_bytes()).is_ok());
+        assert_eq!(error(&types(|n| n - 1)).position.map(|position| position.line), Some(1025));
     }
 
     #[test]

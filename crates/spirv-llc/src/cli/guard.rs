@@ -7,8 +7,7 @@
 #![expect(unsafe_code, reason = "signals and resource limits have no safe interface")]
 
 use std::ffi::{c_int, c_void};
-use std::fs::File;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
@@ -71,7 +70,7 @@ pub(super) fn exit(success: bool) -> ! {
 }
 
 /// While this lives, memory and time are limited in proportion to the input, and what LLVM and the C++
-/// runtime print as they die goes nowhere.
+/// runtime print as they die is kept from the user.
 pub(super) struct Confinement {
     data_limit: rlim_t,
     stderr: Option<OwnedFd>,
@@ -85,14 +84,18 @@ impl Confinement {
         // Real input takes about 25 bytes for each of its own, and 0.3 s for each MiB.
         let memory = (512 * MIB).saturating_add(input_size.saturating_mul(256)) as rlim_t;
         let data_limit = change_limit(Resource::Data, |limit| limit.min(memory));
-        set_timer(3 + input_size.saturating_mul(10) / MIB);
+        set_timer(5 + input_size.saturating_mul(5) / MIB);
 
-        let stderr = File::options().write(true).open("/dev/null").and_then(|null| {
-            let saved = io::stderr().as_fd().try_clone_to_owned()?;
-            redirect_stderr(&null, saved.as_raw_fd());
-            Ok(saved)
-        });
-        Self { data_limit, stderr: stderr.ok() }
+        let stderr = io::stderr().as_fd().try_clone_to_owned().ok();
+        // SAFETY: the name is a C string, and the new descriptor has no other owner.
+        let capture = match unsafe { libc::memfd_create(c"stderr".as_ptr(), 0) } {
+            ..0 => None,
+            fd => Some(unsafe { OwnedFd::from_raw_fd(fd) }),
+        };
+        if let (Some(saved), Some(capture)) = (&stderr, &capture) {
+            redirect_stderr(capture, saved.as_raw_fd());
+        }
+        Self { data_limit, stderr }
     }
 }
 
@@ -141,14 +144,13 @@ fn set_timer(seconds: usize) {
 }
 
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
-    let lacks_memory =
-        signal == libc::SIGABRT && io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
+    let lacks_memory = signal == libc::SIGABRT && memory_ran_out();
     // SAFETY: the kernel passes a valid `siginfo_t`.
     let depth = STACK_START.load(Relaxed).wrapping_sub(unsafe { (*info).si_addr() }.addr());
     let lacks_stack = signal == libc::SIGSEGV && depth < STACK_SIZE.load(Relaxed) + MIB;
     let is_reading = REPORT_FD.load(Relaxed) != STDERR_FILENO;
     die(match signal {
-        libc::SIGVTALRM => &["the input is damaged: LLVM's reader passed its time limit"],
+        libc::SIGVTALRM => &["the input is damaged or too complex: LLVM's reader passed its time limit"],
         _ if lacks_stack => &["the input is damaged or nested too deeply: the stack overflowed"],
         _ if lacks_memory && is_reading => {
             &["the input is damaged or too large: LLVM's reader ran out of memory"]
@@ -157,6 +159,15 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _context: *mu
         _ if is_reading => &["the input is damaged: LLVM's reader crashed"],
         _ => &["internal error: the compiler crashed\n  help: unless the input is damaged, ", BUG_HELP],
     })
+}
+
+/// Why the process aborts. LLVM clears `errno` on the way, and tells only on standard error.
+fn memory_ran_out() -> bool {
+    let is_in_errno = io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM);
+    let mut captured = [0_u8; 64];
+    // SAFETY: the buffer is valid for its length.
+    unsafe { libc::pread(STDERR_FILENO, captured.as_mut_ptr().cast(), captured.len(), 0) };
+    is_in_errno || captured.starts_with(b"LLVM ERROR: out of memory")
 }
 
 /// Prints one error and exits, with only the calls that a signal handler may make.
