@@ -1,6 +1,7 @@
 //! The OpenCL runtimes, each reached through a child process.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{fmt, fs, slice};
 
 use crate::tools::kernel_runner;
@@ -43,6 +44,12 @@ impl Runtime {
         Ok(Self { name, vendors })
     }
 
+    /// Makes this the only runtime that `command` sees, with its cache in `scratch`.
+    pub fn select(&self, command: &mut Command, scratch: &Path) {
+        command.env("OCL_ICD_VENDORS", &self.vendors).env_remove("OCL_ICD_FILENAMES");
+        command.env("POCL_CACHE_DIR", scratch);
+    }
+
     /// Builds `program` and runs one kernel.
     pub fn run(&self, program: &Program, launch: &Launch) -> Result<Outcome> {
         Ok(self.run_all(program, slice::from_ref(launch))?.remove(0))
@@ -54,8 +61,7 @@ impl Runtime {
         let results = scratch.path().join("results");
         let mut child = kernel_runner()?;
         child.arg(&results).current_dir(&scratch);
-        child.env("OCL_ICD_VENDORS", &self.vendors).env_remove("OCL_ICD_FILENAMES");
-        child.env("POCL_CACHE_DIR", scratch.path());
+        self.select(&mut child, scratch.path());
         let printed = run(&mut child, &borsh::to_vec(&(program, launches))?)?.text();
         let outcomes: Vec<Outcome> = borsh::from_slice(&fs::read(results)?)?;
         Ok(outcomes.into_iter().map(|outcome| Outcome { printed: printed.clone(), ..outcome }).collect())
