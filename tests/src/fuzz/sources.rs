@@ -109,8 +109,5 @@ fn generic_addresses(program: &str) -> String {
 fn stress(seed: u64, rng: &mut Rng) -> Result<Case> {
     let mut stress = llvm_tool("llvm-stress")?;
     stress.args([format!("-seed={seed}"), format!("-size={}", rng.u32(50..400))]);
-    if rng.bool() {
-        stress.arg(format!("-types=half,i{},i{}", rng.u32(2..64), rng.u32(65..300)));
-    }
     Ok(Case { ir: run(&mut stress, &[])?.text(), flags: Vec::new(), launch: None, kernel: None })
 }

@@ -45,7 +45,8 @@ fn for_host(ir: &str) -> Result<String> {
     let ir =
         opt(ir, &["-mtriple=spirv64-unknown-unknown"])?.replace("spir_kernel ", "").replace("spir_func ", "");
     let lines: Vec<_> = ir.lines().filter(|line| !line.starts_with("target ")).map(without_scope).collect();
-    opt(&packed::spell_out(&lines.join("\n")), &["-passes=always-inline,function(scalarizer)"])
+    // The scalariser trips over a constant index that is out of range, which `instsimplify` removes.
+    opt(&packed::spell_out(&lines.join("\n")), &["-passes=always-inline,function(instsimplify,scalarizer)"])
 }
 
 fn without_scope(line: &str) -> String {
