@@ -1,4 +1,4 @@
-// Plain C as a host programmer writes it: tables of pointers, bit-fields, __int128, overflow checks.
+// Plain C as a host programmer writes it: tables of pointers, bit-fields, wide integers, overflow checks.
 typedef unsigned long u64;
 
 static const char *const words[] = {"zero", "one", "two", "three"};
@@ -52,9 +52,9 @@ void compute(u64 *out, const u64 *in) {
     out[0] += hash(*node->word) * node->weight + header.kind + header.delta + header.length + header.tail[1];
   }
 
-  unsigned __int128 product = (unsigned __int128)in[1] * in[2];
+  unsigned _BitInt(128) product = (unsigned _BitInt(128))in[1] * in[2];
   out[1] = product % (in[3] | 1);
-  out[2] = (__int128)product / -(__int128)(in[4] >> 9 | 1) >> 13;
+  out[2] = (_BitInt(128))product / -(_BitInt(128))(in[4] >> 9 | 1) >> 13;
   long wrapped;
   out[3] = __builtin_mul_overflow((long)in[5] >> 30, in[6] >> 31, &wrapped) + 2 * wrapped;
 

@@ -43,7 +43,9 @@ fn workspace_program(built: &Built, package: &str, name: &str) -> Result<Command
 fn build(package: &str, name: &str) -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    let output = cargo.args(["build", "--message-format=json", "-p", package, "--bin", name]).output()?;
+    let output = cargo
+        .args(["build", "--message-format=json-render-diagnostics", "-p", package, "--bin", name])
+        .output()?;
     let messages = String::from_utf8_lossy(&output.stdout);
     let path = messages.rsplit_once(r#""executable":""#).and_then(|(_, rest)| rest.split_once('"'));
     match path {
