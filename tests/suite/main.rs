@@ -1,5 +1,6 @@
 //! The execution tests, one module for each topic.
 
+mod builtins;
 mod driver;
 mod kernels;
 mod math;

@@ -1,0 +1,103 @@
+//! Runs each kernel twice: as the runtime compiles it, and through clang and spirv-llc.
+
+use spirv_llc_tests::{Image, Launch, Program, Result, Runtime, Sampler, cl, compile};
+
+const MEMORY: &str = include_str!("../../kernels/builtins/memory.cl");
+const GROUPS: &str = include_str!("../../kernels/builtins/groups.cl");
+const IMAGES: &str = include_str!("../../kernels/builtins/images.cl");
+
+/// A launch of 32 work-items with a row of 128 words for each, and four more rows for all of them.
+fn launch(kernel: &str) -> Launch {
+    Launch::new(kernel, &[8, 4]).group(&[4, 2]).zeroed::<i32>(128 * 36)
+}
+
+fn with_input(kernel: &str) -> Launch {
+    let mut rng = fastrand::Rng::with_seed(1);
+    launch(kernel).buffer(&(0..256).map(|_| rng.i32(..)).collect::<Vec<_>>())
+}
+
+/// `options` go to both compilers of OpenCL C, and `flags` to spirv-llc.
+fn compare(runtime: &Runtime, source: &str, launches: &[Launch], options: &[&str], flags: &[&str]) -> Result {
+    let ours = Program::Spirv(compile(super::to_ir(source, options)?, flags)?);
+    let defines: String =
+        options.iter().filter(|option| option.starts_with("-D")).flat_map(|option| [" ", option]).collect();
+    let theirs = Program::source(source, &format!("-cl-std=CL3.0{defines}"));
+    let outcomes = runtime.run_all(&ours, launches)?.into_iter().zip(runtime.run_all(&theirs, launches)?);
+    for (Launch { kernel, .. }, (ours, theirs)) in launches.iter().zip(outcomes) {
+        assert!(
+            theirs.memory[0].iter().any(|&byte| byte != 0) || !theirs.printed.is_empty(),
+            "{kernel} did nothing"
+        );
+        assert_eq!(ours.printed, theirs.printed, "on {runtime}");
+        for argument in 0..ours.memory.len() {
+            let pairs = ours.read::<i32>(argument).into_iter().zip(theirs.read::<i32>(argument));
+            let difference = pairs.enumerate().find(|(_, (ours, theirs))| ours != theirs);
+            assert_eq!(
+                difference, None,
+                "(word, (got, expected)) in argument {argument} of {kernel} on {runtime}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn memory_functions() -> Result {
+    let mut launches = ["vectors", "copies", "legacy_atomics", "c11_atomics", "float_atomics", "printing"]
+        .map(with_input)
+        .to_vec();
+    launches.push(with_input("work_items").offset(&[3, 5]));
+    Runtime::all()?.iter().try_for_each(|runtime| compare(runtime, MEMORY, &launches, &["-O0"], &[]))
+}
+
+#[test]
+fn group_functions() -> Result {
+    let launches = ["work_groups", "sub_groups", "intel_sub_groups", "address_spaces"].map(with_input);
+    Runtime::all()?.iter().try_for_each(|runtime| compare(runtime, GROUPS, &launches, &["-O2"], &[]))
+}
+
+#[test]
+fn non_uniform_and_extension_instructions_on_intel() -> Result {
+    let Some(intel) = Runtime::intel()? else { return Ok(()) };
+    let all = [
+        "--spirv-ext=+SPV_INTEL_subgroups,+SPV_KHR_subgroup_rotate,+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max",
+    ];
+    for flags in [&[][..], &all] {
+        compare(
+            &intel,
+            GROUPS,
+            &["non_uniform", "intel_sub_groups"].map(with_input),
+            &["-O2", "-DNON_UNIFORM"],
+            flags,
+        )?;
+    }
+    compare(&intel, MEMORY, &[with_input("float_atomics")], &["-O2"], &all)
+}
+
+#[test]
+fn image_functions() -> Result {
+    let integers = |kind, size: [usize; 3]| {
+        let pixels: Vec<i16> =
+            (0..4 * size.iter().product::<usize>() as i16).map(|i| 300 * (i - 40)).collect();
+        Image { kind, size, ..Image::rgba(cl::CL_SIGNED_INT16, 0, 0, &pixels) }
+    };
+    let floats: Vec<f32> = (0..80u8).map(|i| f32::from(i) * 0.25 - 3.0).collect();
+    let bytes: Vec<u8> = (0..64).map(|i| 4 * i).collect();
+    let launch = launch("images")
+        .image(Image::rgba(cl::CL_FLOAT, 4, 5, &floats))
+        .image(Image::rgba(cl::CL_UNSIGNED_INT8, 4, 4, &bytes))
+        .image(integers(cl::CL_MEM_OBJECT_IMAGE3D, [4, 3, 2]))
+        .image(integers(cl::CL_MEM_OBJECT_IMAGE2D_ARRAY, [4, 4, 2]))
+        .image(integers(cl::CL_MEM_OBJECT_IMAGE1D, [6, 1, 1]))
+        .image(integers(cl::CL_MEM_OBJECT_IMAGE1D_ARRAY, [6, 4, 1]))
+        .image(Image::rgba(cl::CL_FLOAT, 8, 4, &[0f32; 128]))
+        .image(Image::rgba(cl::CL_UNSIGNED_INT8, 8, 4, &[0u8; 128]))
+        .sampler(Sampler {
+            normalized: true,
+            addressing: cl::CL_ADDRESS_CLAMP,
+            filter: cl::CL_FILTER_NEAREST,
+        });
+    Runtime::all()?
+        .iter()
+        .try_for_each(|runtime| compare(runtime, IMAGES, std::slice::from_ref(&launch), &["-O2"], &[]))
+}
