@@ -29,6 +29,7 @@ pub use opaque::Opaque;
 
 use definition::Definition;
 use demangle::{Base, Param, Symbol};
+use signature::Slot;
 
 /// A declared function that the back end implements.
 #[derive(Clone)]
@@ -67,12 +68,19 @@ impl Builtin {
         self.definition.apply(b, &self.name, &self.params, args, result)
     }
 
-    /// The opaque type that the mangling gives parameter `index`, if it gives one.
-    pub fn opaque_parameter(&self, index: usize) -> Option<Opaque> {
-        match self.params.get(index)? {
-            Param { base: Base::Opaque(opaque), is_pointer: false, .. } => Some(*opaque),
-            _ => None,
-        }
+    /// The opaque type of each of `count` parameters and of the result, for bitcode that does not tell.
+    pub fn opaque_types(&self, count: usize) -> (Vec<Option<Opaque>>, Option<Opaque>) {
+        let signature = self.definition.signatures.iter().find(|signature| signature.params.len() == count);
+        let of_slot = |slot: Slot| slot.handle().map(Opaque::from_op);
+        let param = |index| match self.params.get(index) {
+            Some(&Param { base: Base::Opaque(opaque), is_pointer: false, .. }) => Some(opaque),
+            _ => of_slot(signature?.params[index]),
+        };
+        // The oldest manglings leave out the access, and clang mangles no function of pipes.
+        let writes = self.name.contains("write") || self.name.ends_with("_wo");
+        let params =
+            (0..count).map(|index| Some(param(index)?.with_access(if writes { "write_only" } else { "" })));
+        (params.collect(), signature.and_then(|signature| of_slot(signature.result)))
     }
 }
 

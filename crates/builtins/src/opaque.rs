@@ -9,7 +9,8 @@ use crate::definition::{lookup, lookup_prefix};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opaque {
     kind: Kind,
-    access: AccessQualifier,
+    /// Read-only unless stated.
+    access: Option<AccessQualifier>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,29 +38,40 @@ const DIMENSIONS: &[(&str, Dim)] = &[
     ("image3d", Dim::Dim3D),
 ];
 
-const ACCESS_SUFFIXES: &[(&str, AccessQualifier)] = &[
-    ("_ro", AccessQualifier::ReadOnly),
-    ("_wo", AccessQualifier::WriteOnly),
-    ("_rw", AccessQualifier::ReadWrite),
+/// Each access, as the end of a type's name and as a keyword.
+const ACCESSES: [(&str, &str, AccessQualifier); 3] = [
+    ("_ro", "read_only", AccessQualifier::ReadOnly),
+    ("_wo", "write_only", AccessQualifier::WriteOnly),
+    ("_rw", "read_write", AccessQualifier::ReadWrite),
 ];
 
 impl Opaque {
-    /// The type called `name`, without `ocl_` or `_t`: `sampler`, `image2d_array_wo`. An image or pipe
-    /// with no access suffix is read-only.
+    /// The type called `name`, without `ocl_` or `_t`: `sampler`, `image2d`, `image2d_array_wo`.
     pub fn from_name(name: &str) -> Option<Self> {
         let suffixed =
-            ACCESS_SUFFIXES.iter().find_map(|&(end, access)| Some((name.strip_suffix(end)?, access)));
-        let (name, access) = suffixed.unwrap_or((name, AccessQualifier::ReadOnly));
+            ACCESSES.iter().find_map(|&(end, _, access)| Some((name.strip_suffix(end)?, Some(access))));
+        let (name, access) = suffixed.unwrap_or((name, None));
         let kind = lookup(HANDLES, name).map(Kind::Handle).or_else(|| image_kind(name))?;
         Some(Self { kind, access })
     }
 
+    /// The type that `op` declares.
+    pub(crate) fn from_op(op: Op) -> Self {
+        Self { kind: Kind::Handle(op), access: None }
+    }
+
+    /// The same type with the access that `keyword` names, unless its name has stated one.
+    #[must_use]
+    pub fn with_access(self, keyword: &str) -> Self {
+        let named = ACCESSES.iter().find(|row| row.1 == keyword).map(|row| row.2);
+        Self { access: self.access.or(named), ..self }
+    }
+
     /// The SPIR-V type.
     pub fn intern(self, module: &mut Module) -> TypeId {
+        let access = self.access.unwrap_or(AccessQualifier::ReadOnly);
         let ty = match self.kind {
-            Kind::Handle(op @ Op::TypePipe) => {
-                Type::Handle { op, operands: operands![self.access as u32].into() }
-            }
+            Kind::Handle(op @ Op::TypePipe) => Type::Handle { op, operands: operands![access as u32].into() },
             Kind::Handle(op) => return module.handle_type(op),
             Kind::Image { dim, arrayed, multisampled, depth } => Type::Image(ImageType {
                 sampled_type: module.void_type(),
@@ -69,7 +81,7 @@ impl Opaque {
                 multisampled,
                 sampled: 0,
                 format: ImageFormat::Unknown,
-                access: self.access,
+                access,
             }),
         };
         module.intern_type(ty)

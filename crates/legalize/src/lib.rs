@@ -19,6 +19,7 @@ mod bits;
 mod cast;
 mod float;
 mod freeze;
+mod handle;
 mod int;
 mod lanes;
 mod memory;
@@ -31,6 +32,7 @@ use spirv_llc_mir::{Builder, Flags, InstId, LowerError, Value};
 
 pub use cast::Cast;
 pub use float::{Extremum, FloatOp, bfloat_bits_to_float, float_to_bfloat_bits};
+pub use handle::constant_sampler;
 pub use int::{IntOp, IntPredicate, reverse_word};
 pub use memory::{Atomic, AtomicOp};
 pub use types::{AddressSpaces, DataLayout, Kind, Member, Ty, TypeInfo, Types};

@@ -7,11 +7,14 @@ use crate::int::{Int, LIMB_BITS, container_bits};
 use crate::{IntPredicate, Kind, Legalizer, Result, Ty, Typed};
 
 impl Legalizer<'_> {
-    /// `value` with exactly the type `ty`. Only pointers can differ from it and still fit.
+    /// `value` with exactly the type `ty`. Only pointers, and constants for handles, can differ from it.
     pub fn coerce(&mut self, value: Value, ty: TypeId) -> Result<Value> {
         let from = self.b.type_of(value);
         if from == ty {
             return Ok(value);
+        }
+        if let Some(handle) = crate::handle::from_constant(&mut self.b, value, ty) {
+            return Ok(handle);
         }
         let casts = self.types.pointer_casts(&mut self.b, from, ty)?;
         Ok(casts.into_iter().fold(value, |value, (op, ty)| self.b.cast_pointer(op, ty, value)))

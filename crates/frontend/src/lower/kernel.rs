@@ -43,7 +43,10 @@ fn numbers(node: Metadata) -> Option<Vec<u32>> {
 }
 
 /// The string that the metadata `kind` of a kernel has for each parameter.
-fn argument_strings(kernel: llvm::Value, kind: llvm::MetadataKind) -> impl Iterator<Item = &'static [u8]> {
+pub(super) fn argument_strings(
+    kernel: llvm::Value,
+    kind: llvm::MetadataKind,
+) -> impl Iterator<Item = &'static [u8]> {
     let node = kernel.is_kernel().then(|| kernel.global_metadata(kind)).flatten();
     node.map(Metadata::operands).into_iter().flatten().map(|operand| operand.as_bytes().unwrap_or_default())
 }
@@ -132,7 +135,7 @@ impl Scope<'_> {
     pub(super) fn wrap_kernel(&mut self, kernel: llvm::Value, body: FunctionId) -> Result<()> {
         let entry = self.declare_function(kernel, true)?;
         self.module.functions[body].name = intern_name(self.module, &[kernel.name(), b".body"].concat());
-        let types = kernel.params().map(|param| self.ty(param.ty())).collect::<Result<Vec<_>>>()?;
+        let types = kernel.params().map(|param| self.type_of(param)).collect::<Result<Vec<_>>>()?;
         let mut legalizer = Legalizer::new(Builder::new(self.module, entry), self.types);
         let args = types
             .into_iter()

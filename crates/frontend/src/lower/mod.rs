@@ -4,6 +4,7 @@ mod constant;
 mod dispatch;
 mod function;
 mod global;
+mod handles;
 mod intrinsic;
 mod kernel;
 mod keys;
@@ -97,6 +98,10 @@ fn data_layout(ir: llvm::Module, target: &Target, is_retargeted: bool) -> Result
 
 impl Scope<'_> {
     fn lower_module(&mut self, options: &LowerOptions) -> Vec<Failure> {
+        match handles::find(self.symbols.ir, &self.symbols.keys) {
+            Ok(handles) => self.symbols.handles = handles,
+            Err(failure) => return vec![failure],
+        }
         let mut failures = self.declare_definitions(options);
         failures.extend(self.lower_globals());
         failures.extend(self.lower_constructors());

@@ -11,6 +11,7 @@ use spirv_llc_mir::{
     ConstId, Decoration, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId,
 };
 
+use super::handles::Holder;
 use super::intrinsic::Intrinsic;
 use super::symbols::{Callee, Scope, intern_name, text};
 use super::{Blame, Failure, LowerOptions, Result, kernel, lifetime};
@@ -109,10 +110,11 @@ impl Scope<'_> {
         let mut hints = if is_linked { FxHashMap::default() } else { self.pointee_hints(function) };
         hints.extend(kernel::declared_pointees(function, &self.symbols.keys, self.module));
 
-        let result = self.value_type(function.value_type().result())?;
+        let result = self.held_type(Holder::Result(function), function.value_type().result())?;
+        let result = self.types[result].value;
         let params = (0..).zip(function.params()).map(|(position, param)| {
             let attribute = |kind| function.attribute(Place::Param(position), kind);
-            self.param_type(param.ty(), attribute, hints.get(&param).copied(), is_entry)
+            self.param_type(param, attribute, hints.get(&param).copied(), is_entry)
         });
         let params = params.collect::<Result<Vec<_>>>()?;
         let (name, ty) =
@@ -127,21 +129,21 @@ impl Scope<'_> {
         Ok(id)
     }
 
-    /// The type of a parameter of type `ty`, whose attributes `attribute` looks up.
+    /// The type of a parameter or an argument, whose attributes `attribute` looks up.
     pub(super) fn param_type(
         &mut self,
-        ty: llvm::Type,
+        param: llvm::Value,
         attribute: impl Fn(llvm::AttributeKind) -> Option<llvm::Attribute>,
         hint: Option<TypeId>,
         is_entry: bool,
     ) -> Result<TypeId> {
-        let lowered = self.ty(ty)?;
+        let lowered = self.type_of(param)?;
         let Kind::Pointer(class) = self.types[lowered].kind else {
             // The host hands a kernel its arguments as bytes.
             return Ok(if is_entry { self.types[lowered].memory } else { self.types[lowered].value });
         };
         let by_value = attribute(self.symbols.keys.byval);
-        let class = match ty.address_space() {
+        let class = match param.ty().address_space() {
             0 if by_value.is_some() => StorageClass::Function,
             0 if is_entry => StorageClass::CrossWorkgroup,
             _ => class,

@@ -12,6 +12,7 @@ use spirv_llc_mir::{ConstId, FunctionId, GlobalId, LowerError, Module, Op, Strin
 
 use super::dispatch::Dispatch;
 use super::function::is_builtin_variable;
+use super::handles::Handles;
 use super::intrinsic::Intrinsic;
 use super::keys::Keys;
 use super::{LowerOptions, Result};
@@ -33,6 +34,7 @@ pub(super) struct Symbols {
     pub(super) options: LowerOptions,
     pub(super) keys: Keys,
     pub(super) has_debug_info: bool,
+    pub(super) handles: Handles,
     pub(super) types: FxHashMap<llvm::Type, Ty>,
     pub(super) constants: FxHashMap<llvm::Value, Typed>,
     pub(super) globals: FxHashMap<llvm::Value, Result<GlobalId>>,
@@ -57,6 +59,7 @@ impl Symbols {
             options: options.clone(),
             keys: Keys::new(ir),
             has_debug_info: !ir.named_metadata(c"llvm.dbg.cu").is_empty(),
+            handles: Handles::default(),
             types: FxHashMap::default(),
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),

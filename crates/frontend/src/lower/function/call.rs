@@ -45,7 +45,7 @@ impl FunctionLowering<'_> {
         if let Some(Callee::Intrinsic(intrinsic)) = callee {
             return self.intrinsic(intrinsic, call);
         }
-        let (ty, args) = (self.ty(call.ty())?, self.values(call.args())?);
+        let (ty, args) = (self.scope().type_of(call)?, self.values(call.args())?);
         let value = match callee {
             Some(Callee::Builtin(builtin)) => self.call_builtin(&builtin, function, call, ty, &args)?,
             Some(Callee::Function(id)) => Some(self.call_function(id, function, call, args)?),
@@ -90,7 +90,7 @@ impl FunctionLowering<'_> {
         }
         let params = (0..).zip(call.args()).map(|(position, arg)| {
             self.scope().param_type(
-                arg.ty(),
+                arg,
                 |kind| call.call_attribute(Place::Param(position), kind),
                 None,
                 false,

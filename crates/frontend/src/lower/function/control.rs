@@ -94,7 +94,7 @@ impl FunctionLowering<'_> {
     }
 
     pub(super) fn phi(&mut self, inst: llvm::Value) -> Result<Typed> {
-        let ty = self.ty(inst.ty())?;
+        let ty = self.scope().type_of(inst)?;
         let phi = &mut self.control.phis[self.control.next_phi];
         self.control.next_phi += 1;
         let id = self.legalizer.b.phi(phi.ty.unwrap_or(self.legalizer.types[ty].value));

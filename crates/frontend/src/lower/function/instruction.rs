@@ -96,7 +96,7 @@ impl FunctionLowering<'_> {
 
     /// Lowers an instruction or constant expression that has no effect but its result.
     pub(super) fn compute(&mut self, inst: llvm::Value, opcode: Opcode) -> Result<Typed> {
-        let (ty, args) = (self.ty(inst.ty())?, self.values(inst.operands())?);
+        let (ty, args) = (self.scope().type_of(inst)?, self.values(inst.operands())?);
         let legalizer = &mut self.legalizer;
         let value = match (simple(opcode), opcode) {
             (Some(Simple::Int(op)), _) => legalizer.int_op(op, ty, &args),
@@ -129,6 +129,10 @@ impl FunctionLowering<'_> {
                 }
                 None => legalizer.splat_constant(ty, (inst.real_predicate() == LLVMRealPredicateTrue).into()),
             },
+            (_, LLVMSelect) if matches!(legalizer.types[ty].kind, Kind::Opaque(_)) => {
+                let args = [args[0], self.retype(args[1], ty)?, self.retype(args[2], ty)?];
+                self.legalizer.select(ty, &args)
+            }
             (_, LLVMSelect) => self.with_fast_math(inst, |legalizer| legalizer.select(ty, &args)),
             (_, LLVMBitCast) => legalizer.bitcast(args[0], ty),
             (_, LLVMFreeze) => Ok(legalizer.freeze(args[0].value)),

@@ -60,7 +60,7 @@ fn may_outlive_round(alloca: llvm::Value) -> bool {
 
 impl FunctionLowering<'_> {
     pub(super) fn alloca(&mut self, inst: llvm::Value) -> Result<Typed> {
-        let (ty, element) = (self.ty(inst.ty())?, self.ty(inst.allocated_type())?);
+        let (ty, element) = (self.ty(inst.ty())?, self.scope().stored_type(inst, inst.allocated_type())?);
         // A variable exists once for the whole call, which serves unless rounds of a loop must differ.
         let fixed_count =
             inst.operand(0).as_u64().filter(|_| !(self.control.is_in_loop() && may_outlive_round(inst)));
@@ -101,9 +101,13 @@ impl FunctionLowering<'_> {
     }
 
     pub(super) fn load(&mut self, inst: llvm::Value) -> Result<Typed> {
-        let (ty, address) = (self.ty(inst.ty())?, inst.operand(0));
+        let (ty, address) = (self.scope().type_of(inst)?, inst.operand(0));
         if self.points_into_builtin(address) {
             return self.load_builtin(ty, address).map(|value| Typed { value, ty });
+        }
+        if let Some(constant) = self.scope().constant_handle(inst) {
+            let constant = self.value(constant)?;
+            return self.retype(constant, ty);
         }
         let pointer = self.value(address)?.value;
         let value = match inst.ordering() {
@@ -115,6 +119,7 @@ impl FunctionLowering<'_> {
 
     pub(super) fn store(&mut self, inst: llvm::Value) -> Result<()> {
         let (value, pointer) = (self.value(inst.operand(0))?, self.value(inst.operand(1))?.value);
+        let value = Typed { ty: self.scope().stored_type(inst.operand(1), inst.operand(0).ty())?, ..value };
         self.legalizer.check_writable(pointer)?;
         match inst.ordering() {
             LLVMAtomicOrderingNotAtomic => self.legalizer.store(value, pointer, self.access(inst)),

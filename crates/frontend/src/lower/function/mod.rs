@@ -86,7 +86,7 @@ impl FunctionLowering<'_> {
     fn bind_params(&mut self, function: llvm::Value) -> Result<()> {
         let is_entry = self.legalizer.b.functions[self.legalizer.b.function()].entry_point.is_some();
         for (index, param) in function.params().enumerate() {
-            let ty = self.ty(param.ty())?;
+            let ty = self.scope().type_of(param)?;
             let value = if is_entry {
                 kernel::argument(&mut self.legalizer, index, ty)?
             } else {
@@ -170,6 +170,11 @@ impl FunctionLowering<'_> {
             args.push(self.value(value)?);
         }
         Ok(args)
+    }
+
+    /// `constant` as the handle of type `ty` that it stands for; a handle as it is.
+    fn retype(&mut self, constant: Typed, ty: Ty) -> Result<Typed> {
+        Ok(Typed { value: self.legalizer.coerce(constant.value, self.legalizer.types[ty].value)?, ty })
     }
 
     fn expression(&mut self, expression: llvm::Value) -> Result<Typed> {

@@ -1,0 +1,217 @@
+//! Finds the images, samplers, events, queues and pipes of bitcode that has no types for them.
+//!
+//! Before target extension types they were pointers, and samplers were once integers. What they are
+//! shows only in a kernel's metadata and in the builtins that take or give them. Values that flow
+//! into each other must be the same, so they are joined into classes, and any member tells the rest.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashMap;
+use spirv_llc_builtins::{Builtin, Opaque};
+use spirv_llc_legalize::{Kind, Ty};
+use spirv_llc_mir::LowerError;
+
+use super::kernel::argument_strings;
+use super::keys::Keys;
+use super::symbols::{Scope, text};
+use super::{Failure, Result};
+use crate::llvm::{self, Opcode::*, TypeKind, ValueKind};
+
+/// Something that may hold a handle.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Holder {
+    /// A parameter or the result of an instruction.
+    Value(llvm::Value),
+    /// What is loaded and stored through a pointer, as a type.
+    Memory(llvm::Value, llvm::Type),
+    /// What a function returns.
+    Result(llvm::Value),
+}
+
+/// The pointers and integers that are really handles. Empty for the bitcode of today's compilers.
+pub(super) type Handles = FxHashMap<Holder, Opaque>;
+
+fn may_be_handle(ty: llvm::Type) -> bool {
+    ty.is_pointer() || ty.kind() == TypeKind::LLVMIntegerTypeKind && matches!(ty.int_width(), 32 | 64)
+}
+
+/// Constants are shared by unrelated uses, so each use converts them for itself.
+fn holder(value: llvm::Value) -> Option<Holder> {
+    let is_local =
+        matches!(value.kind(), ValueKind::LLVMArgumentValueKind | ValueKind::LLVMInstructionValueKind);
+    (is_local && may_be_handle(value.ty())).then_some(Holder::Value(value))
+}
+
+fn memory(pointer: llvm::Value, ty: llvm::Type) -> Holder {
+    let is_cast = pointer.operation() == Some(LLVMAddrSpaceCast);
+    Holder::Memory(if is_cast { pointer.operand(0) } else { pointer }, ty)
+}
+
+/// The handles that `kernel`'s metadata declares.
+fn declared(kernel: llvm::Value, keys: &Keys) -> Vec<(Holder, Opaque)> {
+    let strings = |kind| argument_strings(kernel, kind).chain(std::iter::repeat(&[][..]));
+    let names = strings(keys.kernel_arg_base_type).zip(strings(keys.kernel_arg_type));
+    let details = strings(keys.kernel_arg_type_qual).zip(strings(keys.kernel_arg_access_qual));
+    let declare = |((param, (base_name, name)), (qualifiers, access)): ((_, (&[u8], _)), _)| {
+        let name = text(if base_name.is_empty() { name } else { base_name });
+        let name = if text(qualifiers).contains("pipe") { "pipe" } else { name.strip_suffix("_t")? };
+        Some((holder(param)?, Opaque::from_name(name)?.with_access(&text(access))))
+    };
+    kernel.params().zip(names).zip(details).filter_map(declare).collect()
+}
+
+/// The handles that the calls of `function` show, if it is a builtin.
+fn passed(function: llvm::Value) -> Vec<(Holder, Opaque)> {
+    let Some(builtin) = Builtin::recognize(&text(function.name())) else { return Vec::new() };
+    let (params, result) = builtin.opaque_types(function.params().count());
+    let mut found = Vec::new();
+    if params.iter().chain([&result]).any(Option::is_some) {
+        for call in
+            function.users().filter(|user| user.operation() == Some(LLVMCall) && user.callee() == function)
+        {
+            let places = call.args().zip(params.iter().copied()).chain([(call, result)]);
+            found.extend(places.filter_map(|(value, opaque)| holder(value).zip(opaque)));
+        }
+    }
+    found
+}
+
+#[derive(Default)]
+struct Classes {
+    numbers: FxHashMap<Holder, usize>,
+    sets: UnionFind<usize>,
+}
+
+impl Classes {
+    fn class(&mut self, holder: Holder) -> usize {
+        let number = *self.numbers.entry(holder).or_insert_with(|| self.sets.new_set());
+        self.sets.find_mut(number)
+    }
+
+    fn join(&mut self, value: llvm::Value, other: Option<Holder>) {
+        if let Some((first, second)) = holder(value).zip(other) {
+            let classes = [first, second].map(|holder| self.class(holder));
+            self.sets.union(classes[0], classes[1]);
+        }
+    }
+
+    fn join_flows(&mut self, function: llvm::Value, inst: llvm::Value) {
+        match inst.opcode() {
+            LLVMPHI | LLVMSelect | LLVMFreeze => {
+                inst.operands().for_each(|input| self.join(input, holder(inst)))
+            }
+            LLVMLoad => self.join(inst, Some(memory(inst.operand(0), inst.ty()))),
+            LLVMStore => self.join(inst.operand(0), Some(memory(inst.operand(1), inst.operand(0).ty()))),
+            LLVMRet => inst.operands().for_each(|value| self.join(value, Some(Holder::Result(function)))),
+            LLVMCall if is_user_function(inst.callee()) => {
+                self.join(inst, Some(Holder::Result(inst.callee())));
+                inst.args()
+                    .zip(inst.callee().params())
+                    .for_each(|(arg, param)| self.join(arg, holder(param)));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_user_function(callee: llvm::Value) -> bool {
+    callee.kind() == ValueKind::LLVMFunctionValueKind
+        && (!callee.is_declaration()
+            || callee.intrinsic_name().is_none() && Builtin::recognize(&text(callee.name())).is_none())
+}
+
+/// Whether there is room at `pointer` for a handle that the IR gives as `ty`. A handle is as large as
+/// a pointer, so one that is given as an integer needs a variable of its own.
+fn can_hold(pointer: llvm::Value, ty: llvm::Type) -> bool {
+    ty.is_pointer() || pointer.operation() == Some(LLVMAlloca) && pointer.allocated_type() == ty
+}
+
+/// The constant that `load` reads from a variable that never changes.
+fn loaded_constant(load: llvm::Value) -> Option<llvm::Value> {
+    let is_constant = |global: &llvm::Value| {
+        global.kind() == ValueKind::LLVMGlobalVariableValueKind && global.is_constant_global()
+    };
+    Some(load.operand(0)).filter(is_constant)?.initializer().filter(|constant| constant.ty() == load.ty())
+}
+
+/// Whether `inst` computes a handle, or computes with one, as if it were an address or a number.
+fn misuses_handle(inst: llvm::Value, handles: &Handles) -> bool {
+    let is_handle = |value| handles.contains_key(&Holder::Value(value));
+    match inst.opcode() {
+        LLVMPHI | LLVMSelect | LLVMFreeze | LLVMRet => false,
+        LLVMLoad => {
+            is_handle(inst.operand(0))
+                || is_handle(inst) && !can_hold(inst.operand(0), inst.ty()) && loaded_constant(inst).is_none()
+        }
+        LLVMStore => {
+            is_handle(inst.operand(1))
+                || is_handle(inst.operand(0)) && !can_hold(inst.operand(1), inst.operand(0).ty())
+        }
+        LLVMCall
+            if inst.callee().kind() == ValueKind::LLVMFunctionValueKind
+                && inst.callee().intrinsic_name().is_none() =>
+        {
+            false
+        }
+        _ => is_handle(inst) || inst.operands().any(is_handle),
+    }
+}
+
+/// Finds the handles of `ir`.
+pub(super) fn find(ir: llvm::Module, keys: &Keys) -> Result<Handles, Failure> {
+    // Metadata comes first, because only it tells the access of an image in SPIR 1.2.
+    let kernels = ir.functions().filter(|function| function.is_kernel());
+    let mut known: Vec<_> = kernels.flat_map(|kernel| declared(kernel, keys)).collect();
+    known.extend(ir.functions().filter(|function| function.is_declaration()).flat_map(passed));
+    if known.is_empty() {
+        return Ok(Handles::default());
+    }
+    let instructions = |function: llvm::Value| function.blocks().flat_map(llvm::Block::instructions);
+    let mut classes = Classes::default();
+    for function in ir.functions() {
+        instructions(function).for_each(|inst| classes.join_flows(function, inst));
+    }
+    let mut types = FxHashMap::default();
+    for (holder, opaque) in known {
+        types.entry(classes.class(holder)).or_insert(opaque);
+    }
+    let Classes { numbers, mut sets } = classes;
+    let typed = |(holder, number)| Some((holder, *types.get(&sets.find_mut(number))?));
+    let handles = numbers.into_iter().filter_map(typed).collect();
+    match ir.functions().flat_map(instructions).find(|&inst| misuses_handle(inst, &handles)) {
+        Some(culprit) => {
+            let error = LowerError::unsupported(
+                "using an image, sampler, event, queue or pipe as an address or number",
+            );
+            Err(Failure { error, culprit })
+        }
+        None => Ok(handles),
+    }
+}
+
+impl Scope<'_> {
+    /// The type of what `holder` holds, which the IR gives as `ty`.
+    pub(super) fn held_type(&mut self, holder: Holder, ty: llvm::Type) -> Result<Ty> {
+        match self.symbols.handles.get(&holder) {
+            Some(opaque) => {
+                let handle = opaque.intern(self.module);
+                self.types.get(self.module, Kind::Opaque(handle))
+            }
+            None => self.ty(ty),
+        }
+    }
+
+    /// The type of what is stored through `pointer`, which the IR gives as `ty`.
+    pub(super) fn stored_type(&mut self, pointer: llvm::Value, ty: llvm::Type) -> Result<Ty> {
+        if self.symbols.handles.is_empty() { self.ty(ty) } else { self.held_type(memory(pointer, ty), ty) }
+    }
+
+    /// The constant that `load` reads, if that stands for a handle, as a sampler at program scope does.
+    pub(super) fn constant_handle(&self, load: llvm::Value) -> Option<llvm::Value> {
+        self.symbols.handles.get(&Holder::Value(load)).and_then(|_| loaded_constant(load))
+    }
+
+    /// The type of a parameter or of an instruction's result.
+    pub(super) fn type_of(&mut self, value: llvm::Value) -> Result<Ty> {
+        self.held_type(Holder::Value(value), value.ty())
+    }
+}
