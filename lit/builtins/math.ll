@@ -13,7 +13,7 @@
 ; CHECK: s_max
 ; CHECK: u_max
 ; CHECK: fmax
-; CHECK: %[[#SPLAT:]] = OpCompositeConstruct %[[#INT2]] %[[#I:]] %[[#I]]
+; CHECK: %[[#SPLAT:]] = OpCompositeConstruct %[[#INT2]]
 ; CHECK: u_min %[[#]] %[[#SPLAT]]
 ; CHECK: s_upsample
 ; CHECK: frexp

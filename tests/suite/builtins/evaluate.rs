@@ -19,7 +19,7 @@ const PRELUDE: &str = "
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
 #define SUM(v) (v.x + v.y + v.z + v.w)
-#define DOT(X, Y) SUM((convert_int4(as_##X(x)) * convert_int4(as_##Y(y))))
+#define DOT(X, Y) SUM((convert_int4(X) * convert_int4(Y)))
 #define SAD(p, q) SUM(convert_uint4(abs_diff(as_uchar4(p), as_uchar4(q))))
 ";
 

@@ -99,7 +99,7 @@ fn conversions() -> Result {
             result.clone(),
             format!("{convert}(x); {convert}_sat(x)"),
         ));
-        rows.push(("float double2", result, format!("{convert}_sat(x); {convert}(fabs(a))")));
+        rows.push(("float double2", result, format!("{convert}_sat(isnan(x) ? a : x); {convert}(fabs(a))")));
     }
     rows.push((
         "float2 double",
@@ -137,17 +137,17 @@ const BITS_AND_DOTS: [Row<'_>; 7] = [
     (
         "uint",
         "uint",
-        "dot(as_uchar4(x), as_uchar4(y)) => DOT(uchar4, uchar4); dot_acc_sat_4x8packed_uu_uint(x, y, z) => add_sat((uint)DOT(uchar4, uchar4), z)",
+        "dot(as_uchar4(x), as_uchar4(y)) => DOT(as_uchar4(x), as_uchar4(y)); dot_acc_sat_4x8packed_uu_uint(x, y, z) => add_sat((uint)DOT(as_uchar4(x), as_uchar4(y)), z)",
     ),
     (
         "uint",
         "int",
-        "dot(as_char4(x), as_uchar4(y)) => DOT(char4, uchar4); dot_4x8packed_us_int(x, y) => DOT(uchar4, char4); dot_4x8packed_ss_int(x, y) => DOT(char4, char4)",
+        "dot(as_char4(x), as_uchar4(y)) => DOT(as_char4(x), as_uchar4(y)); dot_4x8packed_us_int(x, y) => DOT(as_uchar4(x), as_char4(y)); dot_4x8packed_ss_int(x, y) => DOT(as_char4(x), as_char4(y))",
     ),
     (
         "int",
         "int",
-        "dot_acc_sat(as_uchar4(x), as_char4(y), z) => add_sat(DOT(uchar4, char4), z); dot_acc_sat_4x8packed_su_int(x, y, z) => add_sat(DOT(char4, uchar4), z)",
+        "dot_acc_sat(as_uchar4(x), as_char4(y), z) => add_sat(DOT(as_uchar4(x), as_char4(y)), z); dot_acc_sat_4x8packed_su_int(x, y, z) => add_sat(DOT(as_char4(x), as_uchar4(y)), z)",
     ),
 ];
 

@@ -69,7 +69,7 @@ impl Overload {
 }
 
 fn parameter_type(param: &str) -> String {
-    let param = param.replace('*', " * ").replace("[2]", " * ").replace("[3]", " * ");
+    let param = param.replace('*', " * ").replace("[2]", " private * ").replace("[3]", " private * ");
     let mut seen_type = false;
     let is_not_name =
         |word: &&str| *word == "*" || QUALIFIERS.contains(word) || !std::mem::replace(&mut seen_type, true);

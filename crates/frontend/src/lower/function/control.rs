@@ -26,6 +26,7 @@ struct PhiInput {
     place: usize,
     successor: BlockId,
     value: llvm::Value,
+    user: llvm::Value,
 }
 
 /// The blocks and phis of the function. The block at position `n` in the order starts in MIR block `n`.
@@ -57,7 +58,7 @@ impl ControlFlow {
                     .enumerate()
                 {
                     if owed[source].last().is_none_or(|input| input.phi != phis.len()) {
-                        owed[source].push(PhiInput { phi: phis.len(), place, successor, value });
+                        owed[source].push(PhiInput { phi: phis.len(), place, successor, value, user: phi });
                     }
                 }
                 phis.push(Phi::default());
@@ -116,7 +117,7 @@ impl FunctionLowering<'_> {
     fn leave_block(&mut self, reaches: impl Fn(BlockId) -> bool) -> Result<()> {
         let owed = std::mem::take(&mut self.control.owed[self.control.current]);
         for input in owed.iter().filter(|input| reaches(input.successor)) {
-            let Typed { value, ty } = self.value(input.value)?;
+            let (value, ty) = (self.value(input.value)?.value, self.scope().type_of(input.user)?);
             let phi = &mut self.control.phis[input.phi];
             let ty = *phi.ty.get_or_insert_with(|| self.legalizer.type_with_pointee_of(value, ty));
             phi.inputs.push((input.place, self.legalizer.coerce(value, ty)?, self.legalizer.b.block()));
