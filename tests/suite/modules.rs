@@ -11,10 +11,14 @@ use spirv_llc_tests::{compiler, run, spirv_tool, validate};
 
 const HEADER_BYTES: usize = 20;
 
-/// What spirv-val does not miss although the specification asks for it, and what asks for it.
+/// The starts of the names that spirv-val may not miss, and what asks for them all the same.
 const UNCHECKED: &[(&str, &str)] = &[
-    ("ImageBasic", "any image or sampler; spirv-val does not look at their types"),
+    ("Kernel", "PoCL, even where another capability implies it"),
+    ("ImageBasic", "any image or sampler"),
     ("ImageReadWrite", "an image with the access qualifier ReadWrite"),
+    ("AtomicFloat", "each width of float; spirv-val is content with any one"),
+    ("SPV_EXT_shader_atomic_float_add", "the extension for halves, which builds on it"),
+    ("SPV_KHR_no_integer_wrap_decoration", "a user who names it and no version"),
 ];
 
 struct Module {
@@ -122,7 +126,7 @@ fn each_capability_and_extension_is_needed() {
             };
             let name = name.trim_matches('"');
             let end = start + 4 * usize::from(u16::from_le_bytes([binary[start + 2], binary[start + 3]]));
-            if !UNCHECKED.iter().any(|&(unchecked, _)| unchecked == name)
+            if !UNCHECKED.iter().any(|&(unchecked, _)| name.starts_with(unchecked))
                 && validate(&[&binary[..start], &binary[end..]].concat(), &[]).is_ok()
             {
                 needless.insert(format!("{name} in {origin}"));

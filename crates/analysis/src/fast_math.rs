@@ -96,9 +96,12 @@ pub(crate) fn forbid_contraction(module: &mut Module, graph: &DependencyGraph) {
     let strict = module.functions.iter().filter_map(|(id, function)| {
         let node = graph.node(Entity::Function(id))?;
         let mut instructions = function.body.instructions().map(|inst| function.body[inst]);
-        let is_strict = instructions.any(|inst| {
-            matches!(inst.op, Op::FAdd | Op::FSub | Op::FMul) && !inst.flags.contains(Flags::CONTRACT)
-        });
+        // The mode also holds for code that is linked in later, about which nothing is known.
+        let is_strict = function.body.is_declaration()
+            || instructions.any(|inst| match inst.op {
+                Op::FAdd | Op::FSub | Op::FMul => !inst.flags.contains(Flags::CONTRACT),
+                op => op == Op::FunctionPointerCallINTEL,
+            });
         is_strict.then_some(node)
     });
     let mut callers = Dfs::empty(&graph.edges);

@@ -2,7 +2,7 @@
 
 use spirv::Op;
 use spirv_llc_grammar::Kind;
-use spirv_llc_mir::{Module, Operand, Site, Table, Type, TypeId};
+use spirv_llc_mir::{Module, Operand, Origin, Site, Table, Type, TypeId};
 
 use crate::contents::Item;
 use crate::graph::DependencyGraph;
@@ -47,23 +47,22 @@ pub(crate) fn check_entry_point(name: &str, variables: usize) -> Result<(), Prob
     check("the number of words for the kernel's name and variables", words, MAX_WORDS)
 }
 
-/// Checks each item, and counts what is limited for a function or for the module.
+/// Checks each item, and counts the ids.
 pub(crate) struct Limits<'a> {
     module: &'a Module,
     registry: &'a Registry,
     results: usize,
-    locals: usize,
 }
 
 impl<'a> Limits<'a> {
     pub(crate) fn new(module: &'a Module, registry: &'a Registry) -> Self {
-        Self { module, registry, results: 0, locals: 0 }
+        Self { module, registry, results: 0 }
     }
 
     pub(crate) fn check(&mut self, item: &Item<'_>) -> Result<(), Problem> {
         if item.kind == Kind::Op {
             self.results += usize::from(item.entry.has_result());
-            self.check_operand_count(item)?;
+            Self::check_operand_count(item)?;
             if continuation(item.op).is_some() {
                 return Ok(());
             }
@@ -78,16 +77,9 @@ impl<'a> Limits<'a> {
         Ok(())
     }
 
-    fn check_operand_count(&mut self, item: &Item<'_>) -> Result<(), Problem> {
+    fn check_operand_count(item: &Item<'_>) -> Result<(), Problem> {
         let after = |leading| item.operands.len().saturating_sub(leading);
         match item.op {
-            Op::Function => self.locals = 0,
-            Op::Variable if item.body.is_some() => {
-                self.locals += 1;
-                if self.locals == MAX_LOCALS + 1 {
-                    check("the number of variables in a function", self.locals, MAX_LOCALS)?;
-                }
-            }
             Op::TypeFunction => check("the number of parameters", after(1), MAX_LIST)?,
             Op::Switch => {
                 let labels = item.operands.iter().skip(2).filter(|operand| operand.block().is_some());
@@ -106,11 +98,19 @@ impl<'a> Limits<'a> {
 
     /// What is wrong with the module as a whole, once every item is checked.
     pub(crate) fn finish(self, graph: &DependencyGraph) -> impl Iterator<Item = AnalysisError> {
-        let Self { module, registry, results, .. } = self;
+        let Self { module, registry, results } = self;
         let labels: usize = registry.functions.iter().map(|&id| module.functions[id].body.layout.len()).sum();
         let imports = 1 + usize::from(registry.uses_debug_info);
         let globals =
             registry.declarations.iter().filter(|entity| matches!(entity, Entity::Global(_))).count();
+        let locals = registry.functions.iter().map(move |&id| {
+            let body = &module.functions[id].body;
+            let count = body.instructions().take_while(|&inst| body[inst].op == Op::Variable).count();
+            (
+                Site::Function(id, Origin::NONE),
+                check("the number of variables in a function", count, MAX_LOCALS),
+            )
+        });
         let (depth, deepest) = self.deepest_struct().unzip();
         [
             (Site::Module, check("the module's id bound", imports + results + labels + 1, MAX_ID_BOUND)),
@@ -121,6 +121,7 @@ impl<'a> Limits<'a> {
             ),
         ]
         .into_iter()
+        .chain(locals)
         .filter_map(|(site, checked)| Some(AnalysisError { site, problem: checked.err()? }))
     }
 

@@ -1,7 +1,7 @@
 //! Walks the module in the logical layout of the specification's section 2.4.
 
 use spirv::{Decoration as DecorationKind, ExecutionModel, Op};
-use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, addressing_model, continuation};
+use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, Registry, addressing_model, continuation};
 use spirv_llc_grammar::{self as grammar, Kind};
 use spirv_llc_mir::{
     Body, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId, Type, TypeId,
@@ -79,19 +79,25 @@ impl<'a, S: Sink> Writer<'a, S> {
         registry.strings.iter().for_each(|&string| self.declaration(Entity::String(string)));
         let (language, version) = module.source;
         self.plain(Op::Source, None, &[Field::Word(language as u32), Field::Word(version)]);
-        for entity in registry.entities() {
+        let mut names = Vec::new();
+        for entity in self.annotation_order() {
+            names.extend(entity.name(module).map(|name| (self.ids.of(entity), name)));
             if let Entity::Function(function) = entity {
-                let results = &self.ids.locals(function).results;
-                module.functions[function]
-                    .body
-                    .names
-                    .iter()
-                    .for_each(|&(inst, name)| self.name(results[inst], name));
+                let (body, results) = (&module.functions[function].body, &self.ids.locals(function).results);
+                names.extend(body.names.iter().map(|&(inst, name)| (results[inst], name)));
             }
-            if let Some(name) = entity.name(module) {
-                self.name(self.ids.of(entity), name);
-            }
+            names.sort_unstable();
+            names.drain(..).for_each(|(id, name)| self.name(id, name));
         }
+    }
+
+    /// Definitions come before what they use, as in llc's output.
+    fn annotation_order(&self) -> impl Iterator<Item = Entity> + use<'a, S> {
+        let Registry { functions, declarations, .. } = &self.analysis.registry;
+        let first_definition =
+            functions.partition_point(|&id| self.module.functions[id].body.is_declaration());
+        let (imports, definitions) = functions.split_at(first_definition);
+        definitions.iter().chain(imports).map(|&id| Entity::Function(id)).chain(declarations.iter().copied())
     }
 
     fn name(&mut self, id: u32, name: StringId) {
@@ -102,7 +108,7 @@ impl<'a, S: Sink> Writer<'a, S> {
 
     fn annotations(&mut self) {
         let module = self.module;
-        for entity in self.analysis.registry.entities() {
+        for entity in self.annotation_order() {
             let id = self.ids.of(entity);
             entity.decorations(module).for_each(|decoration| self.decorate(id, decoration));
             match entity {

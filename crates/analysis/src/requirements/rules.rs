@@ -143,6 +143,9 @@ impl Needs<'_> {
         if literal(7) == Some(AccessQualifier::ReadWrite as u32) {
             self.capability(Capability::ImageReadWrite, "an image that is read and written", item.site);
         }
+        if matches!(item.operands[0], Operand::Type(texel) if self.module[texel] == Type::Int(64)) {
+            self.capability(Capability::Int64ImageEXT, "an image of 64-bit integers", item.site);
+        }
         // The grammar gives each dimension the capability for images that may be sampled.
         let is_never_sampled = literal(5) == Some(2);
         let is_arrayed = literal(3) == Some(1);

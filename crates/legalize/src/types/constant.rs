@@ -59,7 +59,8 @@ impl Types {
         if parts.iter().any(|&part| module[part].ty != element) {
             return packed_constant(module, parts);
         }
-        if parts.len() <= MAX_CONSTITUENTS || module.target.has(Extension::IntelLongComposites) {
+        // spirv-val refuses the extension's instructions, so `all` is not reason enough to use them.
+        if parts.len() <= MAX_CONSTITUENTS || module.target.names(Extension::IntelLongComposites) {
             return module.composite_constant(memory, parts);
         }
         let chunk = |chunk: &[ConstId]| {
