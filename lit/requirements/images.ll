@@ -4,6 +4,7 @@
 ; RUN: not spirv-llc -mtriple=spirv32 --no-image-support %s -o - 2>&1 | FileCheck %s --check-prefix=NONE
 
 ; CHECK: OpCapability Addresses
+; CHECK: OpCapability Kernel
 ; CHECK: OpCapability ImageReadWrite
 ; CHECK: OpCapability Sampled1D
 ; CHECK: OpCapability SampledBuffer
