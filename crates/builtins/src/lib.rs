@@ -12,6 +12,7 @@
 //! - An instruction of an extension is emitted only if the target has the extension. Otherwise the
 //!   builtin is expanded into core instructions, or refused with the extension's name.
 
+mod bfloat;
 mod call;
 mod definition;
 mod demangle;
@@ -22,7 +23,7 @@ mod signature;
 
 use std::fmt;
 
-use spirv_llc_mir::{Builder, Extension, FloatKind, LowerError, TypeId, Value};
+use spirv_llc_mir::{Builder, LowerError, TypeId, Value};
 
 pub use friendly::builtin_variable;
 pub use opaque::Opaque;
@@ -57,15 +58,9 @@ impl Builtin {
         args: &[Value],
         result: TypeId,
     ) -> Result<Option<Value>, LowerError> {
-        // Without the extension a `bfloat` is held as an integer, which must not pass for one.
-        let takes_bfloat = self.params.iter().any(|param| param.base == Base::Float(FloatKind::BFloat));
-        if takes_bfloat && !b.target.has(Extension::KhrBfloat16) {
-            return Err(LowerError::needs(
-                format!("the builtin `{}` on bfloat", self.name),
-                Extension::KhrBfloat16,
-            ));
-        }
-        self.definition.apply(b, &self.name, &self.params, args, result)
+        bfloat::around(b, &self.name, args, result, |b, args, result| {
+            self.definition.apply(b, &self.name, &self.params, args, result)
+        })
     }
 
     /// The opaque type of each of `count` parameters and of the result, for bitcode that does not tell.

@@ -96,6 +96,17 @@ fn find_special(op: Op) -> Option<Definition> {
             Extension::KhrExpectAssume,
         ),
         ArithmeticFenceEXT => identity(signatures![(T) -> T where FLOATS], op, Extension::ExtArithmeticFence),
+        FixedSqrtALTERA | FixedRecipALTERA | FixedRsqrtALTERA | FixedSinALTERA | FixedCosALTERA
+        | FixedSinCosALTERA | FixedSinPiALTERA | FixedCosPiALTERA | FixedSinCosPiALTERA | FixedLogALTERA
+        | FixedExpALTERA => {
+            instruction::checked(signatures![(T, Flag, Int, Int, Int, Int) -> Number], op, |b, call| {
+                let is_fixed_point = |ty| matches!(b[ty], Type::Int(_));
+                call.check(
+                    is_fixed_point(call.generic) && is_fixed_point(call.result),
+                    "a fixed-point number is an integer of up to 64 bits",
+                )
+            })
+        }
         CopyObject | FPGARegALTERA => define(signatures![(T) -> T], |_, call| call[0]),
         _ => return None,
     })

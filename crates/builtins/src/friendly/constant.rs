@@ -11,7 +11,9 @@ use crate::signature::signatures;
 
 pub(super) fn find(op: Op, _: Postfix) -> Option<Definition> {
     Some(match op {
-        SpecConstant => define(signatures![(Int, T) -> T where VALUES], spec_constant),
+        SpecConstant => {
+            define(signatures![(Int, T) -> T where VALUES; (Int, Flag) -> T where BOOLEANS], spec_constant)
+        }
         SpecConstantComposite | CompositeConstruct => define(signatures![(; Any) -> Any], composite),
         ConstantSampler => define(signatures![(Int, Int, Int) -> Sampler], |b, call| -> Lowered {
             let operands = super::instruction::operands(b, call, ConstantSampler, call.args)?;
@@ -26,6 +28,7 @@ fn spec_constant(b: &mut Builder<'_>, call: &Call<'_>) -> Lowered {
     let (Some(id), Some(default)) = (b.constant_bits(call[0]), b.constant_bits(call[1])) else {
         return Err(call.invalid("the id and the default value must be scalar constants"));
     };
+    call.check(b.lanes(call.result) == 1, "it returns a scalar")?;
     let (op, operands) = match (b.is_bool(call.result), default) {
         (true, 0) => (SpecConstantFalse, Box::default()),
         (true, _) => (SpecConstantTrue, Box::default()),

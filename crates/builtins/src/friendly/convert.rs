@@ -11,6 +11,8 @@ use crate::call::Call;
 use crate::definition::{Definition, Lowered, define};
 use crate::signature::signatures;
 
+const SAME_SHAPE: &str = "the result and argument must have the same number of components";
+
 /// The bits of a `float` that TensorFloat-32 lacks.
 const TF32_DROPPED_BITS: u64 = 13;
 
@@ -77,7 +79,7 @@ fn convert(b: &mut Builder<'_>, call: &Call<'_>, op: Op, kinds: [Number; 2], pos
     let (from, to) = (call.generic, call.result);
     let fits = [from, to].map(|ty| number_kind(b, ty)) == kinds.map(Some);
     call.check(fits, "it converts between the kinds of number in its name")?;
-    call.check(has_same_shape(b, from, to), "the operand has as many elements as the result")?;
+    call.check(has_same_shape(b, from, to), SAME_SHAPE)?;
     let changes_sign = matches!(op, SatConvertSToU | SatConvertUToS);
     if from == to && !changes_sign {
         return Ok(call[0]);
@@ -114,9 +116,10 @@ fn bfloat(
 ) -> Lowered<Option<Value>> {
     let components = [floats, bits].map(|ty| b[component(b, ty)].clone());
     call.check(
-        components == [Type::Float(FloatKind::Float), Type::Int(16)] && has_same_shape(b, floats, bits),
-        "it converts between floats and as many 16-bit integers",
+        components == [Type::Float(FloatKind::Float), Type::Int(16)],
+        "it converts between floats and 16-bit integers",
     )?;
+    call.check(has_same_shape(b, floats, bits), SAME_SHAPE)?;
     if b.float_kind(floats).is_none() {
         return Ok(Some(call.forward(b, op)));
     }

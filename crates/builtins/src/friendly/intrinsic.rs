@@ -1,4 +1,4 @@
-//! The `llvm.spv` intrinsics that make sense in a kernel.
+//! The `llvm.spv` intrinsics that make sense in a kernel, and SYCL's `llvm.fpbuiltin`.
 
 use spirv::{BuiltIn, MemorySemantics, Scope};
 use spirv_llc_mir::{Builder, ClOp, Op, Value};
@@ -39,6 +39,9 @@ const INSTRUCTIONS: &[(&str, Op)] = &[
     ("assume", Op::AssumeTrueKHR),
     ("expect", Op::ExpectKHR),
 ];
+
+const OPERATORS: &[(&str, Op)] =
+    &[("fadd", Op::FAdd), ("fsub", Op::FSub), ("fmul", Op::FMul), ("fdiv", Op::FDiv), ("frem", Op::FRem)];
 
 /// Functions of OpenCL C, and whether their integers are signed.
 const FUNCTIONS: &[(&str, (&str, bool))] = &[
@@ -95,6 +98,13 @@ pub(super) fn find(name: &str) -> Option<Definition> {
         }),
         _ => return None,
     })
+}
+
+/// An operator or a math function. The accuracy that it must have is an attribute of the call.
+pub(super) fn find_with_accuracy(name: &str) -> Option<Definition> {
+    let name = name.split('.').next()?;
+    lookup(OPERATORS, name)
+        .map_or_else(|| opencl_function(name), |op| arithmetic::find(op, Postfix::default()))
 }
 
 /// `name` without the endings, such as `.v4f32` and `.p1`, that spell the types of an overload.

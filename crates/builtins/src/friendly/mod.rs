@@ -45,10 +45,13 @@ const FAMILIES: &[fn(Op, Postfix) -> Option<Definition>] = &[
     enqueue::find,
 ];
 
-/// The definition of `symbol`, if it is a name of friendly IR or an `llvm.spv` intrinsic.
+/// The definition of `symbol`, if it is a name of friendly IR or an intrinsic that goes with it.
 pub(crate) fn find(symbol: &Symbol<'_>) -> Option<Definition> {
     if let Some(name) = symbol.name.strip_prefix("llvm.spv.") {
         return intrinsic::find(name);
+    }
+    if let Some(name) = symbol.name.strip_prefix("llvm.fpbuiltin.") {
+        return intrinsic::find_with_accuracy(name);
     }
     // LLVM tells apart declarations of one name by a suffix such as `.1`.
     let name = symbol.name.strip_prefix("__spirv_")?.split('.').next()?;

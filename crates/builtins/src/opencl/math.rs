@@ -1,7 +1,7 @@
 //! Math, integer, common and geometric functions: those that are one `OpenCL.std` instruction.
 
 use spirv_llc_mir::ClOp::{self, *};
-use spirv_llc_mir::{Builder, FloatKind, LowerError, Op, Value};
+use spirv_llc_mir::{Builder, Op, Value};
 
 use crate::call::Call;
 use crate::definition::{Definition, Lowered, define, lookup};
@@ -109,9 +109,6 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 
 /// The instruction `op` on the arguments of `call`.
 fn instruction(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp) -> Lowered {
-    if b.float_kind(call.generic) == Some(FloatKind::BFloat) {
-        return without_bfloat(b, call, op);
-    }
     let Some((&last, others)) = call.args.split_last() else { return Err(call.wrong("it takes arguments")) };
     let last = match op {
         fract | modf | sincos => b.cast_pointee(last, call.generic),
@@ -127,30 +124,6 @@ fn instruction(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp) -> Lowered {
         _ => last,
     };
     Ok(b.ext(op, call.result, others.iter().copied().chain([last])))
-}
-
-/// `OpenCL.std` has no instruction for `bfloat`, so this computes in `float` or moves bits as integers.
-fn without_bfloat(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp) -> Lowered {
-    let (cast, stand_in) = match op {
-        nan => return Ok(b.float_constant(call.result, f64::NAN)),
-        fract | modf | sincos | nextafter => {
-            return Err(LowerError::unsupported(format!("the builtin `{}` on bfloat", call.name)));
-        }
-        bitselect | select | shuffle | shuffle2 => (Op::Bitcast, b.int_type(16)),
-        _ => (Op::FConvert, b.float_type(FloatKind::Float)),
-    };
-    let replace = |b: &mut Builder<'_>, ty| match b.float_kind(ty) {
-        Some(FloatKind::BFloat) => b.with_element(ty, stand_in),
-        _ => ty,
-    };
-    let (generic, result) = (replace(b, call.generic), replace(b, call.result));
-    let convert = |&arg: &Value| {
-        let ty = replace(b, b.type_of(arg));
-        b.convert(cast, ty, arg)
-    };
-    let args: Vec<_> = call.args.iter().map(convert).collect();
-    let value = instruction(b, &Call { args: &args, generic, result, ..*call }, op)?;
-    Ok(b.convert(cast, call.result, value))
 }
 
 fn shuffle_mask(b: &Builder<'_>, call: &Call<'_>, mask: Value) -> Lowered {

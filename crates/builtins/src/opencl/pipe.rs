@@ -1,10 +1,10 @@
 //! Pipes. Clang calls these under plain names, and adds the size and alignment of a packet.
 
 use spirv::Scope;
-use spirv_llc_mir::{Builder, Extension, Op};
+use spirv_llc_mir::{Builder, Op, Value};
 
 use crate::call::Call;
-use crate::definition::{Definition, Lowered, define, lookup, lookup_prefix};
+use crate::definition::{Definition, define, lookup, lookup_prefix};
 use crate::signature::{Signature, Slot, signatures};
 
 const TRANSFER: &[Signature] = signatures![(Pipe, Generic, Int, Int) -> Int];
@@ -19,8 +19,6 @@ type Row = (&'static str, (&'static [Signature], Op));
 const BY_ONE_WORK_ITEM: &[Row] = &[
     ("read_pipe_2", (TRANSFER, Op::ReadPipe)),
     ("write_pipe_2", (TRANSFER, Op::WritePipe)),
-    ("read_pipe_2_bl", (BLOCKING, Op::ReadPipeBlockingALTERA)),
-    ("write_pipe_2_bl", (BLOCKING, Op::WritePipeBlockingALTERA)),
     ("read_pipe_4", (RESERVED, Op::ReservedReadPipe)),
     ("write_pipe_4", (RESERVED, Op::ReservedWritePipe)),
     ("reserve_read_pipe", (RESERVE, Op::ReserveReadPipePackets)),
@@ -47,6 +45,9 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 
 pub(super) fn find_plain(name: &str) -> Option<Definition> {
     let name = name.strip_prefix("__")?;
+    if let Some(op) = lookup(&[("read_pipe_2_bl", Op::ReadPipe), ("write_pipe_2_bl", Op::WritePipe)], name) {
+        return Some(define(BLOCKING, move |b, call| retry(b, call, op)));
+    }
     let (scope, (signatures, op)) = match lookup_prefix(super::group::GROUPS, name) {
         Some((scope, rest)) => (Some(scope), lookup(BY_A_GROUP, rest)?),
         None => (None, lookup(BY_ONE_WORK_ITEM, name)?),
@@ -54,15 +55,21 @@ pub(super) fn find_plain(name: &str) -> Option<Definition> {
     Some(define(signatures, move |b, call| operate(b, call, scope, op, signatures[0].result)))
 }
 
-fn operate(b: &mut Builder<'_>, call: &Call<'_>, scope: Option<Scope>, op: Op, result: Slot) -> Lowered {
-    if matches!(op, Op::ReadPipeBlockingALTERA | Op::WritePipeBlockingALTERA) {
-        call.require(b, Extension::AlteraBlockingPipes)?;
-    }
+fn operate(b: &mut Builder<'_>, call: &Call<'_>, scope: Option<Scope>, op: Op, result: Slot) -> Value {
     let ty = match result {
         Slot::Reservation => b.handle_type(Op::TypeReserveId),
         Slot::Int => b.int_type(32),
         _ => call.result,
     };
     let scope = scope.map(|scope| b.u32(scope as u32));
-    Ok(b.emit(op, ty, scope.iter().chain(call.args).copied()))
+    b.emit(op, ty, scope.iter().chain(call.args).copied())
+}
+
+/// A transfer that blocks. The grammar gives its own instructions other operands than their extension
+/// does, so no validator accepts them.
+fn retry(b: &mut Builder<'_>, call: &Call<'_>, op: Op) {
+    let (open, int) = (b.begin_loop(&[]), b.int_type(32));
+    let status = b.emit(op, int, call.args.iter().copied());
+    let failed = b.compare_const(Op::INotEqual, status, 0);
+    b.end_loop(open, failed, &[]);
 }

@@ -48,6 +48,12 @@ impl Attribute {
         unsafe { LLVMGetEnumAttributeValue(self.0) }
     }
 
+    /// The value of a string attribute.
+    fn text(self) -> &'static [u8] {
+        let mut length = 0;
+        unsafe { bytes(LLVMGetStringAttributeValue(self.0, &mut length), length as usize) }
+    }
+
     /// The argument of a type attribute such as `byval`.
     pub(crate) fn ty(self) -> Type {
         Type(unsafe { LLVMGetTypeAttributeValue(self.0) })
@@ -125,9 +131,15 @@ impl Value {
         let index = Place::Function.index();
         let raw =
             unsafe { LLVMGetStringAttributeAtIndex(self.0, index, key.as_ptr().cast(), key.len() as u32) };
-        let mut length = 0;
-        Attribute::present(raw)
-            .map(|found| unsafe { bytes(LLVMGetStringAttributeValue(found.0, &mut length), length as usize) })
+        Attribute::present(raw).map(Attribute::text)
+    }
+
+    /// The value of a call's string attribute `key`.
+    pub(crate) fn call_string_attribute(self, key: &str) -> Option<&'static [u8]> {
+        let index = Place::Function.index();
+        let raw =
+            unsafe { LLVMGetCallSiteStringAttribute(self.0, index, key.as_ptr().cast(), key.len() as u32) };
+        Attribute::present(raw).map(Attribute::text)
     }
 
     /// The name of the intrinsic that a function declares, without `llvm.` and the overloaded types.

@@ -109,7 +109,12 @@ impl Scope<'_> {
         let ty = self.types[ty].value;
         let has_null = !matches!(
             self.module.type_declaration(ty).op,
-            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage | Op::TypePipe | Op::TypePipeStorage
+            Op::TypeImage
+                | Op::TypeSampler
+                | Op::TypeSampledImage
+                | Op::TypePipe
+                | Op::TypePipeStorage
+                | Op::TypeNamedBarrier
         );
         Ok(if has_null { self.module.null(ty) } else { self.module.undef(ty) })
     }

@@ -84,11 +84,6 @@ impl Scope<'_> {
 
     /// The address of `function`.
     pub(super) fn function_address(&mut self, function: llvm::Value) -> Result<ConstId> {
-        // Clang stores the function of a block in its literal, and then calls it directly.
-        let is_block = !function.is_kernel() && text(function.name()).contains("_block_invoke");
-        if is_block && !self.module.target.has(Extension::IntelFunctionPointers) {
-            return self.value_type(function.ty()).map(|pointer| self.module.null(pointer));
-        }
         let Callee::Function(id) = self.callee(function)? else {
             return Err(LowerError::unsupported(format!(
                 "the address of the builtin {}",

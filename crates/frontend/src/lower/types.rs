@@ -9,9 +9,10 @@ use super::symbols::{Scope, intern_name};
 use crate::llvm::{self, TypeKind::*};
 
 /// The `target("spirv.…")` types that have no parameters.
-const PLAIN_HANDLES: [(&[u8], Op); 6] = [
+const PLAIN_HANDLES: [(&[u8], Op); 7] = [
     (b"spirv.DeviceEvent", Op::TypeDeviceEvent),
     (b"spirv.Event", Op::TypeEvent),
+    (b"spirv.NamedBarrier", Op::TypeNamedBarrier),
     (b"spirv.PipeStorage", Op::TypePipeStorage),
     (b"spirv.Queue", Op::TypeQueue),
     (b"spirv.ReserveId", Op::TypeReserveId),
@@ -66,16 +67,31 @@ impl Scope<'_> {
         self.types.get(self.module, kind)
     }
 
+    /// Only shaders can have texels of 64 bits, so any but a 32-bit number is left open, as OpenCL does.
+    fn sampled_type(&mut self, stated: TypeId) -> TypeId {
+        match self.module[stated] {
+            Type::Int(32) | Type::Float(FloatKind::Float) => stated,
+            _ => self.module.void_type(),
+        }
+    }
+
     fn target_type(&mut self, ty: llvm::Type) -> Result<Option<TypeId>> {
         let (name, types, numbers) = ty.target_extension();
-        let types = types.into_iter().map(|ty| self.value_type(ty)).collect::<Result<Vec<_>>>()?;
+        let types = types
+            .into_iter()
+            .map(|ty| self.ty(ty).and_then(|ty| self.exact_type(ty)))
+            .collect::<Result<Vec<_>>>()?;
         let handle = |op, operands: &[Operand]| Type::Handle { op, operands: operands.into() };
         let lowered = match (name, &types[..], &numbers[..]) {
-            (b"spirv.Image" | b"spirv.SignedImage", &[sampled], _) => image(sampled, &numbers),
-            (b"spirv.SampledImage", &[sampled], _) => image(sampled, &numbers)
+            (b"spirv.Image" | b"spirv.SignedImage", &[sampled], _) => {
+                image(self.sampled_type(sampled), &numbers)
+            }
+            (b"spirv.SampledImage", &[sampled], _) => image(self.sampled_type(sampled), &numbers)
                 .map(|image| handle(Op::TypeSampledImage, &[self.module.intern_type(image).into()])),
             (b"spirv.Pipe", [], &[access @ 0..=2]) => Some(handle(Op::TypePipe, &[access.into()])),
-            (b"spirv.CooperativeMatrixKHR", &[element], [_, _, _, _]) => {
+            (b"spirv.CooperativeMatrixKHR", &[element], [2 | 3, (1..), (1..), 0..=2])
+                if matches!(self.module[element], Type::Int(_) | Type::Float(_)) =>
+            {
                 let shape = numbers.iter().map(|&number| self.module.u32(number).into());
                 Some(Type::Handle {
                     op: Op::TypeCooperativeMatrixKHR,

@@ -3,7 +3,7 @@
 mod class;
 mod ops;
 
-use spirv_llc_mir::{Builder, Extension, Flags, FloatKind, Op, Value};
+use spirv_llc_mir::{Builder, Flags, FloatKind, Op, Value};
 
 pub use self::ops::{Extremum, FloatOp};
 use crate::int::Int;
@@ -91,7 +91,7 @@ impl Legalizer<'_> {
     pub(crate) fn float(&mut self, arg: Typed) -> Float {
         let (kind, shape) = (self.float_kind(arg.ty), self.types[arg.ty].value);
         let is_native = self.b.float_kind(shape).is_some();
-        if kind != FloatKind::BFloat || is_native && self.b.target.has(Extension::IntelBfloat16Arithmetic) {
+        if kind != FloatKind::BFloat {
             return Float { value: arg.value, kind };
         }
         self.b.with_flags(Flags::empty(), |b| {

@@ -1,11 +1,12 @@
 //! What the metadata of an instruction adds to its MIR: decorations, cache controls and alias scopes.
 
 use spirv_llc_mir::spirv::MemoryAccess;
-use spirv_llc_mir::{ConstId, Extension, Flags, Id, InstId, Op, Operand, Value, operands};
+use spirv_llc_mir::{ConstId, Extension, Flags, Id, InstId, LowerError, Op, Operand, Value, operands};
 
 use super::{FunctionLowering, Result};
 use crate::llvm::{self, Metadata};
 use crate::lower::metadata::Subject;
+use crate::lower::symbols::text;
 
 impl FunctionLowering<'_> {
     /// Applies the metadata of `inst`, whose MIR starts at the id `first` and computes `result`.
@@ -40,6 +41,22 @@ impl FunctionLowering<'_> {
                 self.control_caches(inst, access, node)?;
             }
         }
+        Ok(())
+    }
+
+    /// `fpbuiltin-max-error`, which may ask more of `result` than OpenCL promises, and so is no hint.
+    pub(super) fn require_accuracy(&mut self, call: llvm::Value, result: Value) -> Result<()> {
+        let (Some(ulps), Value::Inst(id)) = (call.call_string_attribute("fpbuiltin-max-error"), result)
+        else {
+            return Ok(());
+        };
+        let ulps = text(ulps)
+            .parse()
+            .map_err(|_| LowerError::Malformed("fpbuiltin-max-error must be a number".into()))?;
+        if !self.legalizer.b.target.has(Extension::IntelFpMaxError) {
+            return Err(LowerError::needs("a required accuracy", Extension::IntelFpMaxError));
+        }
+        self.legalizer.b.body.max_error.insert(id, ulps);
         Ok(())
     }
 

@@ -36,6 +36,13 @@ fn through_aliases(mut callee: llvm::Value) -> llvm::Value {
     }
 }
 
+/// Whether `call` passes what `function` takes, and expects what it returns.
+fn fits(function: llvm::Value, call: llvm::Value) -> bool {
+    let (declared, used) = (function.value_type(), call.called_type());
+    let args = || call.args().take(function.params().count()).map(llvm::Value::ty);
+    declared == used || declared.result() == used.result() && declared.params().eq(args())
+}
+
 impl FunctionLowering<'_> {
     pub(super) fn call(&mut self, call: llvm::Value) -> Result<Option<Typed>> {
         let function = through_aliases(call.callee());
@@ -48,6 +55,12 @@ impl FunctionLowering<'_> {
         let (ty, args) = (self.scope().type_of(call)?, self.values(call.args())?);
         let value = match callee {
             Some(Callee::Builtin(builtin)) => self.call_builtin(&builtin, function, call, ty, &args)?,
+            // The callee has another type, which is undefined only if the call runs.
+            Some(Callee::Function(_))
+                if !fits(function, call) && self.legalizer.b.target.has(Extension::IntelFunctionPointers) =>
+            {
+                Some(self.call_pointer(call, ty, args)?)
+            }
             Some(Callee::Function(id)) => Some(self.call_function(id, function, call, args)?),
             _ if function.kind() == ValueKind::LLVMInlineAsmValueKind => {
                 self.call_assembly(call, ty, &args)?
@@ -68,10 +81,7 @@ impl FunctionLowering<'_> {
     ) -> Result<Value> {
         let (declared, used) = (function.value_type(), call.called_type());
         let count = function.params().count();
-        if declared != used
-            && (declared.result() != used.result()
-                || !declared.params().eq(call.args().take(count).map(llvm::Value::ty)))
-        {
+        if !fits(function, call) {
             return Err(LowerError::unsupported(format!(
                 "a call of type {used} to a function of type {declared}"
             )));
@@ -156,8 +166,9 @@ impl FunctionLowering<'_> {
         ty: Ty,
         args: &[Typed],
     ) -> Result<Option<Value>> {
-        let values: SmallVec<[Value; 8]> = args.iter().map(|arg| arg.value).collect();
-        let declared = self.legalizer.types[ty].value;
+        let values =
+            args.iter().map(|&arg| self.exact_value(arg)).collect::<Result<SmallVec<[Value; 8]>>>()?;
+        let declared = self.scope().exact_type(ty)?;
         let result =
             self.with_fast_math(call, |legalizer| builtin.lower(&mut legalizer.b, &values, declared))?;
         let b = &self.legalizer.b;
@@ -175,6 +186,8 @@ impl FunctionLowering<'_> {
             let name = text(function.name());
             return Err(LowerError::Malformed(format!("the builtin {name} does not return {}", call.ty())));
         }
-        Ok(result)
+        result
+            .map(|value| self.require_accuracy(call, value).map(|()| self.held_value(value, declared, ty)))
+            .transpose()
     }
 }

@@ -8,6 +8,7 @@ mod assembly;
 mod builtin_variable;
 mod call;
 mod control;
+mod exact;
 mod instruction;
 mod memory;
 mod order;

@@ -1,5 +1,6 @@
 //! LLVM's target-independent intrinsics. The verifier has checked every signature.
 
+mod annotation;
 mod memory;
 mod misc;
 mod table;
@@ -63,6 +64,8 @@ pub(super) enum Intrinsic {
     RoundToInt(ClOp),
     /// Its first argument.
     Identity,
+    /// Its first argument, with what the text in its second says about it.
+    AnnotatedPointer,
     /// A constant.
     Number(u64),
     /// It means nothing on a device, and has no result that an instruction could use.
@@ -87,13 +90,14 @@ impl FunctionLowering<'_> {
         let used = match intrinsic {
             Intrinsic::Ignore => return Ok(None),
             Intrinsic::Number(_) => 0,
-            Intrinsic::Identity => 1,
+            Intrinsic::Identity | Intrinsic::AnnotatedPointer => 1,
             _ => usize::MAX,
         };
         let args = self
             .values(inst.args().take(used).filter(|arg| arg.ty().kind() != TypeKind::LLVMMetadataTypeKind))?;
         let call = Call { inst, result: self.ty(inst.ty())?, args };
         let value = match intrinsic {
+            Intrinsic::AnnotatedPointer => Some(annotation::annotate_pointer(self, &call)),
             Intrinsic::Custom(lower) => lower(self, &call)?,
             _ => Some(self.with_fast_math(inst, |legalizer| compute(intrinsic, &call, legalizer))?),
         };
@@ -127,7 +131,9 @@ fn compute(intrinsic: Intrinsic, call: &Call, legalizer: &mut Legalizer) -> Resu
             legalizer.cast(Cast::FloatToInt(true), Typed { value, ..args[0] }, result)
         }
         Intrinsic::Number(number) => legalizer.splat_constant(result, number),
-        Intrinsic::Identity | Intrinsic::Ignore | Intrinsic::Custom(_) => Ok(args[0].value),
+        Intrinsic::Identity | Intrinsic::AnnotatedPointer | Intrinsic::Ignore | Intrinsic::Custom(_) => {
+            Ok(args[0].value)
+        }
     }
 }
 

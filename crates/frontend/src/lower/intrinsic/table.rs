@@ -207,7 +207,7 @@ pub(super) const INTRINSICS: &[(&str, Intrinsic)] = &[
     ("expect.with.probability", Custom(misc::expect)),
     ("is.constant", Custom(misc::is_constant)),
     ("annotation", Identity),
-    ("ptr.annotation", Identity),
+    ("ptr.annotation", AnnotatedPointer),
     ("launder.invariant.group", Identity),
     ("strip.invariant.group", Identity),
     ("preserve.static.offset", Identity),

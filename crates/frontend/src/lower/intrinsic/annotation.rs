@@ -1,0 +1,47 @@
+//! `llvm.ptr.annotation`, in which SYCL spells cache controls as `{6442:"0,1"}`.
+
+use spirv_llc_grammar::Kind;
+use spirv_llc_mir::spirv::Decoration::{CacheControlLoadINTEL, CacheControlStoreINTEL};
+use spirv_llc_mir::{Extension, Op, Value, spirv};
+
+use super::{Call, FunctionLowering};
+use crate::llvm::{self, ValueKind};
+use crate::lower::symbols::text;
+
+const CONTROLS: [(spirv::Decoration, Kind); 2] =
+    [(CacheControlLoadINTEL, Kind::LoadCacheControl), (CacheControlStoreINTEL, Kind::StoreCacheControl)];
+
+/// The pointer, as a result of its own if there are cache controls. Other annotations mean nothing here.
+pub(super) fn annotate_pointer(f: &mut FunctionLowering, call: &Call) -> Value {
+    let (pointer, b) = (call.args[0].value, &mut f.legalizer.b);
+    let is_wanted = b.target.has(Extension::IntelCacheControls) && b.class_of(pointer).is_some();
+    let note = string(call.inst.operand(1)).filter(|_| is_wanted).map(text).unwrap_or_default();
+    let controls: Vec<_> = note.split('{').filter_map(cache_control).collect();
+    if controls.is_empty() {
+        return pointer;
+    }
+    let zero = b.u32(0);
+    let own = b.binary(Op::PtrAccessChain, pointer, zero);
+    controls.iter().for_each(|(kind, operands)| b.decorate(own, *kind, operands));
+    own
+}
+
+fn string(pointer: llvm::Value) -> Option<&'static [u8]> {
+    let variable = if pointer.operation() == Some(llvm::Opcode::LLVMAddrSpaceCast) {
+        pointer.operand(0)
+    } else {
+        pointer
+    };
+    let contents =
+        (variable.kind() == ValueKind::LLVMGlobalVariableValueKind).then(|| variable.initializer())??;
+    (contents.kind() == ValueKind::LLVMConstantDataArrayValueKind).then(|| contents.raw_data())
+}
+
+/// The decoration, level and control that `6442:"0,1"}` stands for.
+fn cache_control(note: &str) -> Option<(spirv::Decoration, [u32; 2])> {
+    let numbers =
+        note.split_once('}')?.0.split([':', ',']).map(|number| number.trim_matches(['"', ' ']).parse().ok());
+    let [decoration, level, control] = numbers.collect::<Option<Vec<u32>>>()?[..] else { return None };
+    let (decoration, kind) = CONTROLS.into_iter().find(|&(known, _)| known as u32 == decoration)?;
+    kind.entry(control).map(|_| (decoration, [level, control]))
+}
