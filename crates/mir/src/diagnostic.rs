@@ -131,6 +131,12 @@ impl Diagnostic {
         }
     }
 
+    /// The same, as a warning.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     /// The same, with advice.
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {

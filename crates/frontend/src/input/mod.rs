@@ -9,7 +9,7 @@ mod format;
 mod reader;
 mod text;
 
-use spirv_llc_mir::{Diagnostic, LowerError, Severity, Target};
+use spirv_llc_mir::{Diagnostic, LowerError, Target};
 
 pub use self::encoding::reencode;
 use self::reader::OwnedModule;
@@ -72,7 +72,7 @@ impl Input {
             match self.module.verify() {
                 Ok(()) => {
                     let report = first_complaint("ignoring invalid debug information", &complaints);
-                    return Ok(Some(Diagnostic { severity: Severity::Warning, ..report }));
+                    return Ok(Some(report.into_warning()));
                 }
                 Err(remaining) => complaints = remaining,
             }

@@ -31,6 +31,7 @@ pub(super) fn parse(mut text: Vec<u8>, options: &ReadOptions) -> Result<OwnedMod
         {
             position.column = position.column.saturating_sub(layout.len() as u32).max(inserted.column);
         }
+        report.help = name_stray_character(&report);
         let first_line = tokens(&text).next().map(|(start, _)| position_of(&text, start).line);
         let fails_at_once = report.position.as_ref().map(|position| position.line) == first_line;
         fails_at_once.then(|| format::identify_text(&text)).flatten().unwrap_or(report)
@@ -147,6 +148,14 @@ fn syntax_error(printed: &str) -> Diagnostic {
     Diagnostic { position, instruction, ..Diagnostic::error(message) }
 }
 
+/// Text that is pasted from a web page or a terminal brings characters that look like spaces or nothing.
+fn name_stray_character(report: &Diagnostic) -> Option<String> {
+    let offset = report.position.as_ref()?.column.checked_sub(1)? as usize;
+    let character = report.instruction.as_ref()?.get(offset..)?.chars().next()?;
+    (!character.is_ascii() || character.is_control())
+        .then(|| format!("U+{:04X} is allowed only in strings and comments", u32::from(character)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,6 +175,12 @@ mod tests {
             assert_eq!(report.position, Some(SourcePosition { file: None, line, column }));
             assert_eq!(report.instruction.as_deref(), text.lines().last());
         }
+    }
+
+    #[test]
+    fn a_character_that_cannot_be_seen_is_named() {
+        assert!(error("@g = global\u{a0}i32 0").help.is_some_and(|help| help.starts_with("U+00A0")));
+        assert_eq!(error("@g = global x").help, None);
     }
 
     #[test]

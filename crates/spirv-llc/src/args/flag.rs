@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::str::FromStr;
 
-use spirv_llc_mir::{Diagnostic, Severity};
+use spirv_llc_mir::Diagnostic;
 
 use super::Command;
 
@@ -117,7 +117,7 @@ impl Flag {
 }
 
 pub(super) fn warn(command: &mut Command, report: Diagnostic) {
-    command.warnings.push(Diagnostic { severity: Severity::Warning, ..report });
+    command.warnings.push(report.into_warning());
 }
 
 pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {

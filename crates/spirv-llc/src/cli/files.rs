@@ -1,15 +1,15 @@
 //! Reads the input, and writes the output whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
-use std::process;
 
 use spirv_llc_frontend::INPUT_LIMIT;
 use spirv_llc_mir::Diagnostic;
 
+use super::replace::replace;
 use crate::Error;
 
 /// How many symbolic links in a row are followed, as in Linux.
@@ -75,8 +75,14 @@ fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
         Err(error) => return Err(error),
     };
     match (existing, follow_links(path)) {
-        (Some((metadata, _)), Some(target)) if metadata.is_file() => {
-            replace(&target, contents, Some(metadata.permissions()))
+        (Some((metadata, mut file)), Some(target)) if metadata.is_file() => {
+            replace(&target, contents, Some(metadata.permissions())).or_else(|error| match error.kind() {
+                // The file may be written but not replaced: its directory is closed, or it is a mount point.
+                ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::ResourceBusy => {
+                    file.set_len(0).and_then(|()| file.write_all(contents))
+                }
+                _ => Err(error),
+            })
         }
         (Some((_, mut stream)), _) => stream.write_all(contents),
         (None, target) => replace(target.as_deref().unwrap_or(path), contents, None),
@@ -95,28 +101,6 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
         path = path.with_file_name(target);
     }
     Some(path)
-}
-
-/// Writes a file beside `path`, and renames it once it is complete.
-fn replace(path: &Path, contents: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
-    let (temporary, mut file) = create_beside(path)?;
-    permissions
-        .map_or(Ok(()), |permissions| file.set_permissions(permissions))
-        .and_then(|()| file.write_all(contents))
-        .and_then(|()| fs::rename(&temporary, path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))
-}
-
-fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
-    let mut attempt = 0_u64;
-    loop {
-        // Process ids repeat between containers that share a directory.
-        let temporary = path.with_file_name(format!(".spirv-llc-{}-{attempt}.tmp", process::id()));
-        match File::create_new(&temporary) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-            created => return created.map(|file| (temporary, file)),
-        }
-    }
 }
 
 /// The system's words for `error`, without its number.

@@ -4,6 +4,7 @@ mod files;
 mod guard;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+mod replace;
 mod report;
 mod trace;
 mod validate;

@@ -99,6 +99,11 @@ impl<'a, O: Observer> Pipeline<'a, O> {
     }
 
     fn read(&mut self, bytes: Vec<u8>) -> Result<Input, Failure> {
+        if bytes.is_empty() {
+            let report =
+                Report::error("the input is empty").with_help("see whether the step that wrote it failed");
+            self.reports.push(report.into_warning());
+        }
         self.observer.begin_reading(bytes.len());
         let mut input = self.stage(Stage::Parse, |settings| Input::parse(bytes, &settings.read))?;
         if !self.options.skip_ir_verifier {

@@ -1,7 +1,7 @@
 //! From the caller's options to those of each stage.
 
 use spirv_llc_frontend::{LowerOptions, ReadOptions};
-use spirv_llc_mir::{Diagnostic, Severity};
+use spirv_llc_mir::Diagnostic;
 use spirv_llc_prepare::{self as prepare, FpAccuracy};
 use spirv_llc_target::{Target, TargetError, Version};
 
@@ -61,7 +61,7 @@ pub(super) fn target(
                 "the module is for '{own_triple}', but is compiled for '{triple}'"
             ))
             .with_help("address spaces and layouts may differ; compile the source for SPIR-V if you can");
-            warnings.push(Diagnostic { severity: Severity::Warning, ..report });
+            warnings.push(report.into_warning());
             configure(options, triple)
         }
         (Some(triple), _) => configure(options, triple),
