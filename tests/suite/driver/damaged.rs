@@ -47,25 +47,28 @@ fn bitcode(flags: &[&str]) -> Result<Vec<u8>> {
     Ok(run(&mut llvm_tool("llvm-as")?, opencl_to_ir(SOURCE, flags)?.as_bytes())?.stdout)
 }
 
-/// Whether `input` compiles. If so, the module must be valid.
-fn survives(input: &[u8], seed: u64) -> bool {
-    let outcome = compile_capped(input).and_then(|verdict| match verdict {
-        Ok(module) => validate(&module, &[]).map(|()| true),
-        Err(_) => Ok(false),
-    });
-    outcome.unwrap_or_else(|error| {
-        let path = format!("{}/seed-{seed}", env!("CARGO_TARGET_TMPDIR"));
-        std::fs::write(&path, input).unwrap();
-        panic!("{path}: {error}")
-    })
-}
-
-/// Tries what `damage` makes of the samples for each seed, and checks that both outcomes occur.
-fn fuzz<T>(seeds: Range<u64>, samples: [T; 2], damage: fn(&T, &mut Rng) -> Vec<u8>) {
-    let attempt =
-        |&seed: &u64| survives(&damage(&samples[seed as usize % 2], &mut Rng::with_seed(seed)), seed);
-    let accepted = seeds.clone().filter(attempt).count();
-    assert!(accepted * 20 > seeds.clone().count() && accepted < seeds.count(), "{accepted} were accepted");
+/// Tries what `damage` makes of the samples for each seed. Each input must give a valid module or an
+/// error, and both must occur.
+fn fuzz<T>(seeds: Range<u64>, samples: [T; 2], damage: fn(&T, &mut Rng) -> Vec<u8>) -> Result {
+    let (mut accepted, mut refused, mut failures) = (0, 0, Vec::new());
+    for seed in seeds {
+        let input = damage(&samples[seed as usize % 2], &mut Rng::with_seed(seed));
+        match compile_capped(&input)
+            .and_then(|verdict| verdict.ok().map(|module| validate(&module, &[])).transpose())
+        {
+            Ok(Some(())) => accepted += 1,
+            Ok(None) => refused += 1,
+            Err(error) => {
+                let path = format!("{}/seed-{seed}-{}", env!("CARGO_TARGET_TMPDIR"), input.len());
+                std::fs::write(&path, input)?;
+                failures.push(format!("{path}: {error}"));
+            }
+        }
+    }
+    println!("{accepted} modules, {refused} errors");
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(accepted * 20 > refused && refused > 0);
+    Ok(())
 }
 
 fn flip_bits(seeds: Range<u64>) -> Result {
@@ -73,15 +76,13 @@ fn flip_bits(seeds: Range<u64>) -> Result {
         let mut bytes = clean.clone();
         bytes[random.usize(..clean.len())] ^= 1 << random.u8(..8);
         bytes
-    });
-    Ok(())
+    })
 }
 
 fn mutate_text(seeds: Range<u64>) -> Result {
     fuzz(seeds, [opencl_to_ir(SOURCE, &["-O2"])?, opencl_to_ir(SOURCE, &["-O0"])?], |clean, random| {
         (0..random.u8(1..3)).fold(clean.clone(), |ir, _| mutate(&ir, random)).into()
-    });
-    Ok(())
+    })
 }
 
 /// Swaps a word for an alternative, once or everywhere, which often leaves the IR valid.

@@ -87,12 +87,21 @@ impl Value {
         }
     }
 
+    /// The verifier lets a lexical block have any node as its file, and LLVM's getters then crash.
+    fn has_readable_file(self) -> bool {
+        use inkwell::llvm_sys::debuginfo::*;
+        unsafe {
+            let file = LLVMDIScopeGetFile(LLVMDILocationGetScope(LLVMInstructionGetDebugLoc(self.0)));
+            file.is_null() || matches!(LLVMGetMetadataKind(file), LLVMMetadataKind::LLVMDIFileMetadataKind)
+        }
+    }
+
     /// The directory, file, line and column of an instruction that has a debug location.
     pub(crate) fn debug_location(self) -> Option<(&'static [u8], &'static [u8], u32, u32)> {
         let (mut directory_length, mut file_length) = (0, 0);
         unsafe {
             let line = LLVMGetDebugLocLine(self.0);
-            (line != 0).then(|| {
+            (line != 0 && self.has_readable_file()).then(|| {
                 let directory =
                     bytes(LLVMGetDebugLocDirectory(self.0, &mut directory_length), directory_length as usize);
                 let file = bytes(LLVMGetDebugLocFilename(self.0, &mut file_length), file_length as usize);

@@ -157,7 +157,7 @@ extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _context: *mu
         }
         _ if lacks_memory => &["out of memory"],
         _ if is_reading => &["the input is damaged: LLVM's reader crashed"],
-        _ => &["internal error: the compiler crashed\n  help: unless the input is damaged, ", BUG_HELP],
+        _ => &["internal error: the compiler crashed; unless the input is damaged, ", BUG_HELP],
     })
 }
 
