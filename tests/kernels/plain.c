@@ -8,7 +8,8 @@ struct node {
   const char *const *word;
   int weight;
 };
-static const struct node ring[3] = {{&ring[2], &words[3], 5}, {&ring[0], &words[1], -7}, {&ring[1], words, 11}};
+static const struct node last = {0, words, 11}, middle = {&last, &words[1], -7};
+static const struct node heads[3] = {{&middle, &words[3], 5}, {&last, &words[2], 2}, {0, words, 3}};
 
 struct __attribute__((packed)) header {
   unsigned kind : 3;
@@ -45,9 +46,9 @@ static void sort(u64 *first, u64 *last) {
 }
 
 void compute(u64 *out, const u64 *in) {
-  const struct node *node = &ring[in[0] % 3];
+  const struct node *node = heads;
   struct header header = {1, -2, 3, {4, 5, 6}};
-  for (int i = 0; i < 16; i++, node = node->next) {
+  for (int i = 0; i < 16; i++, node = node->next ? node->next : &heads[in[i - 1] % 3]) {
     header = advance(header, in[i]);
     out[0] += hash(*node->word) * node->weight + header.kind + header.delta + header.length + header.tail[1];
   }

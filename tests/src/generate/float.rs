@@ -1,6 +1,6 @@
 //! Steps on floats, limited to operations with exactly one right answer.
 
-use super::types::{BFLOAT, BOOL, DOUBLE, FLOAT, LONG, Type, Value, WORD};
+use super::types::{BFLOAT, BOOL, DOUBLE, FLOAT, HALF, LONG, Type, Value, WORD};
 use super::{Generator, Step};
 
 pub(super) const STEPS: &[Step] = &[
@@ -24,6 +24,8 @@ fn arithmetic(g: &mut Generator) {
         "copysign" => g.call(&ty, "copysign", &[&a, &b]),
         // The host rounds twice in narrower formats.
         "fma" if ty.width() >= 32 => g.call(&ty, "fma", &[&a, &b, &c]),
+        // Only Intel's runtime has `half`, and it cannot link a remainder.
+        "frem" if g.formats.contains(&HALF) => g.binary("fdiv", &a, &b),
         "fma" => op!(g, ty, "fneg {a}"),
         opcode => g.binary(opcode, &a, &b),
     };
