@@ -61,6 +61,7 @@ impl Analysis {
 /// Completes the decorations and execution modes of `module` and analyses it, or says all that keeps it
 /// from being a valid module for its target.
 pub fn analyze(module: &mut Module) -> Result<Analysis, Vec<AnalysisError>> {
+    module.place_debug_info();
     decorate::complete(module);
     let graph = DependencyGraph::new(module);
     fast_math::forbid_contraction(module, &graph);

@@ -92,6 +92,8 @@ pub struct Body {
     pub dereferenceable: FxHashMap<InstId, u64>,
     /// The source location of each [`Origin`]. Empty without debug information.
     pub locations: Vec<Option<Location>>,
+    /// Scopes and variables, until [`Module::place_debug_info`](crate::Module::place_debug_info).
+    pub debug_info: Option<Box<crate::DebugInfo>>,
     insts: Table<InstId, Inst>,
     operands: Vec<Operand>,
     param_count: usize,
@@ -179,12 +181,6 @@ impl Body {
         }
     }
 
-    /// Whether `inst` only describes the program to a debugger.
-    pub fn is_debug_info(&self, inst: InstId) -> bool {
-        self[inst].op == Op::ExtInst
-            && self.operands(inst).first() == Some(&Operand::Set(InstructionSet::DebugInfo))
-    }
-
     /// The blocks that `block` branches to, once for each edge.
     pub fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let terminator = self.blocks[block].last().map_or(&[][..], |&inst| self.operands(inst));
@@ -197,16 +193,12 @@ impl Body {
     }
 
     /// Takes out the instructions that are `removable` and that no instruction which stays needs.
-    /// Debug information needs nothing: it goes when a value that it describes goes.
+
     pub fn remove_unused(&mut self, removable: impl Fn(&Self, InstId) -> bool) {
         let mut live = Table::filled(self.inst_count(), false);
         let mut pending = Vec::new();
-        let mut descriptions = Vec::new();
+
         for root in self.params().chain(self.instructions().filter(|&inst| !removable(self, inst))) {
-            if self.is_debug_info(root) {
-                descriptions.push(root);
-                continue;
-            }
             pending.push(root);
             while let Some(inst) = pending.pop() {
                 if !std::mem::replace(&mut live[inst], true) {
@@ -216,9 +208,6 @@ impl Body {
                     }));
                 }
             }
-        }
-        for inst in descriptions {
-            live[inst] = self.values(inst).all(|value| !matches!(value, Value::Inst(used) if !live[used]));
         }
         self.blocks.values_mut().for_each(|block| block.retain(|&inst| live[inst]));
         self.decorations.retain(|(inst, _)| live[*inst]);

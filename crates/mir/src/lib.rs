@@ -17,6 +17,7 @@
 mod body;
 mod builder;
 mod constant;
+mod debug;
 mod declaration;
 mod diagnostic;
 mod entity;
@@ -29,6 +30,7 @@ mod verify;
 pub use body::{Body, Flags, Inst, Location, Origin};
 pub use builder::{Access, Builder, Loop};
 pub use constant::{Constant, ConstantKind};
+pub use debug::{DebugInfo, DebugRecord, DebugScope};
 pub use declaration::Declaration;
 pub use diagnostic::{Diagnostic, LowerError, Severity, Site, SourcePosition};
 pub use entity::{BlockId, ConstId, FunctionId, GlobalId, Id, InstId, StringId, Table, TypeId};

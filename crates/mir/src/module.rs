@@ -9,8 +9,8 @@ use spirv::{BuiltIn, FunctionControl, MemoryModel, Op, SourceLanguage, StorageCl
 
 use crate::entity::Interner;
 use crate::{
-    Body, ConstId, Constant, ConstantKind, FunctionId, GlobalId, Id, Operand, StringId, Table, Target, Type,
-    TypeId, Value,
+    Body, ConstId, Constant, ConstantKind, Declaration, FunctionId, GlobalId, Id, Operand, StringId, Table,
+    Target, Type, TypeId, Value,
 };
 
 /// A SPIR-V module without ids, capabilities or sections.
@@ -230,6 +230,12 @@ impl Module {
         ];
         self.builtin_variables.insert((builtin, ty), id);
         id
+    }
+
+    /// An instruction that is spelt like `original`, but is not the same.
+    pub fn distinct_copy(&mut self, original: ConstId) -> ConstId {
+        let Declaration { op, operands, .. } = self.constant_declaration(original);
+        self.distinct_instruction(op, self[original].ty, &operands)
     }
 
     /// An instruction at module scope that is never shared, so that it can have its own decorations.

@@ -8,10 +8,10 @@ pub(crate) fn remove(body: &mut Body, pinned: impl Fn(InstId) -> bool) {
     body.remove_unused(|body, inst| has_no_effect(body, inst) && !pinned(inst));
 }
 
-/// How often each result is used, debug information aside.
+/// How often each result is used.
 pub(crate) fn count_uses(body: &Body) -> Table<InstId, u32> {
     let mut counts = Table::filled(body.inst_count(), 0);
-    for user in body.instructions().filter(|&user| !body.is_debug_info(user)) {
+    for user in body.instructions() {
         for value in body.values(user) {
             if let Value::Inst(used) = value {
                 counts[used] += 1;

@@ -246,7 +246,7 @@ impl<'a> Editor<'a> {
         self.resize(value, bits, signed)
     }
 
-    /// Whether `value` has a single use, debug information aside. It guides cost and never correctness:
+    /// Whether `value` has a single use. It guides cost and never correctness:
     /// uses by what the running rewrite has built are not counted.
     pub(crate) fn has_one_use(&self, value: Value) -> bool {
         let counts = self.use_counts.get_or_init(|| count_uses(&self.body));

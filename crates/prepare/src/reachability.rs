@@ -46,7 +46,7 @@ fn reached_from_kernels(module: &Module) -> FxHashSet<Operand> {
         match next {
             Operand::Function(id) => {
                 let body = &module.functions[id].body;
-                let executed = body.instructions().filter(|&inst| !body.is_debug_info(inst));
+                let executed = body.instructions();
                 executed.flat_map(|inst| body.operands(inst)).copied().for_each(reach);
             }
             Operand::Value(Value::Const(id)) => {

@@ -10,6 +10,7 @@
 #![expect(unsafe_code, reason = "this is the boundary to LLVM")]
 
 mod constant;
+mod debug;
 mod global;
 mod instruction;
 mod metadata;
@@ -25,6 +26,7 @@ pub(crate) use inkwell::llvm_sys::{
     LLVMTypeKind as TypeKind, LLVMValueKind as ValueKind,
 };
 
+pub(crate) use self::debug::{DebugNode, Record};
 pub(crate) use self::global::{Attribute, AttributeKind, Place};
 pub(crate) use self::instruction::Block;
 pub(crate) use self::metadata::{Metadata, MetadataKind};

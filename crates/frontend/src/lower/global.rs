@@ -81,6 +81,11 @@ impl Scope<'_> {
 
     fn initialize(&mut self, global: llvm::Value) -> Result<()> {
         let id = self.global(global)?;
+        if let Some(nodes) = &mut self.symbols.debug_nodes
+            && let Some(description) = global.global_metadata(self.symbols.keys.dbg)
+        {
+            nodes.with(self.module).global(description, id);
+        }
         let (Some(initializer), Some((class, _))) =
             (global.initializer(), self.module.pointer_parts(self.module.globals[id].ty))
         else {

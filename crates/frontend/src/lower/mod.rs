@@ -1,6 +1,7 @@
 //! From a verified LLVM module to the machine IR.
 
 mod constant;
+mod debug;
 mod dispatch;
 mod function;
 mod global;
@@ -31,6 +32,8 @@ const MAX_ERRORS: usize = 50;
 pub struct LowerOptions {
     /// Whether to leave out the internal functions that nothing refers to.
     pub skip_unused: bool,
+    /// Whether to describe scopes, types and variables, besides lines.
+    pub full_debug_info: bool,
     /// The prefixes of the unknown intrinsics that become imports instead of errors.
     pub imported_intrinsics: Vec<String>,
 }
@@ -102,6 +105,8 @@ impl Scope<'_> {
             Ok(handles) => self.symbols.handles = handles,
             Err(failure) => return vec![failure],
         }
+        self.symbols.debug_nodes =
+            options.full_debug_info.then(|| debug::DebugNodes::new(self.symbols.ir, self.module)).flatten();
         let mut failures = self.declare_definitions(options);
         failures.extend(self.lower_globals());
         failures.extend(self.lower_constructors());

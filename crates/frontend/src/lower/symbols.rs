@@ -10,6 +10,7 @@ use spirv_llc_builtins::Builtin;
 use spirv_llc_legalize::{Ty, Typed, Types};
 use spirv_llc_mir::{ConstId, FunctionId, GlobalId, LowerError, Module, Op, StringId};
 
+use super::debug::DebugNodes;
 use super::dispatch::Dispatch;
 use super::function::is_builtin_variable;
 use super::handles::Handles;
@@ -34,6 +35,8 @@ pub(super) struct Symbols {
     pub(super) options: LowerOptions,
     pub(super) keys: Keys,
     pub(super) has_debug_info: bool,
+    /// Present if full debug information is both wanted and there.
+    pub(super) debug_nodes: Option<DebugNodes>,
     pub(super) handles: Handles,
     pub(super) types: FxHashMap<llvm::Type, Ty>,
     pub(super) constants: FxHashMap<llvm::Value, Typed>,
@@ -60,6 +63,7 @@ impl Symbols {
             keys: Keys::new(ir),
             has_debug_info: !ir.named_metadata(c"llvm.dbg.cu").is_empty(),
             handles: Handles::default(),
+            debug_nodes: None,
             types: FxHashMap::default(),
             constants: FxHashMap::default(),
             globals: FxHashMap::default(),

@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::{BlockId, Body, Id, Table};
 
-pub(super) struct Dominance {
+pub(crate) struct Dominance {
     predecessors: Table<BlockId, Vec<BlockId>>,
     /// The pre-order numbers of the blocks that each block dominates, its own first.
     subtrees: Table<BlockId, Range<usize>>,
@@ -15,7 +15,7 @@ pub(super) struct Dominance {
 
 impl Dominance {
     /// Fails unless the layout holds exactly the reachable blocks, each after its dominators.
-    pub(super) fn new(body: &Body) -> Result<Self, String> {
+    pub(crate) fn new(body: &Body) -> Result<Self, String> {
         let node = |block: BlockId| NodeIndex::<u32>::new(block.index());
         let count = body.blocks.len();
         let mut graph = DiGraph::<(), ()>::with_capacity(count, count);
@@ -63,11 +63,11 @@ impl Dominance {
     }
 
     /// The distinct predecessors of `block`, sorted.
-    pub(super) fn predecessors(&self, block: BlockId) -> &[BlockId] {
+    pub(crate) fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.predecessors[block]
     }
 
-    pub(super) fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
+    pub(crate) fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
         self.subtrees[upper].contains(&self.subtrees[lower].start)
     }
 }

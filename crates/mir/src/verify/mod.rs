@@ -13,7 +13,7 @@ mod typing;
 use spirv::Op;
 use thiserror::Error;
 
-use self::dominance::Dominance;
+pub(crate) use self::dominance::Dominance;
 use crate::{BlockId, Body, Function, InstId, Module, Operand, Table, Value};
 
 /// A broken invariant, which is a fault of the compiler and not of its input.

@@ -3,7 +3,7 @@
 use spirv_llc_frontend::{LowerOptions, ReadOptions};
 use spirv_llc_mir::Diagnostic;
 use spirv_llc_prepare::{self as prepare, FpAccuracy};
-use spirv_llc_target::{Target, TargetError, Version};
+use spirv_llc_target::{Extension, Target, TargetError, Version};
 
 use crate::{OptLevel, Options};
 
@@ -22,6 +22,7 @@ impl Settings {
             read: ReadOptions { pointer_bits: options.triple.is_some().then_some(target.pointer_bits) },
             lower: LowerOptions {
                 skip_unused: options.opt_level > OptLevel::O0,
+                full_debug_info: options.nonsemantic_debug_info,
                 imported_intrinsics: options.unknown_intrinsics.clone(),
             },
             prepare: prepare_options(options)?,
@@ -79,6 +80,9 @@ fn configure(options: &Options, triple: &str) -> Result<Target, Diagnostic> {
         }
         if options.no_image_support {
             target.disable_images();
+        }
+        if options.nonsemantic_debug_info {
+            target.extensions.insert(Extension::KhrNonSemanticInfo);
         }
         options.extensions.iter().try_for_each(|list| target.set_extensions(list))?;
         options.avoided_capabilities.iter().try_for_each(|list| target.avoid_capabilities(list))?;

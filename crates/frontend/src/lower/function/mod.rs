@@ -8,6 +8,7 @@ mod assembly;
 mod builtin_variable;
 mod call;
 mod control;
+mod debug;
 mod exact;
 mod instruction;
 mod memory;
@@ -17,7 +18,7 @@ mod range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
-use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Location, Origin, StringId, Value};
+use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Origin, StringId, Value};
 
 pub(super) use self::builtin_variable::is_builtin_variable;
 pub(super) use self::call::fit_arguments;
@@ -25,7 +26,7 @@ use self::control::ControlFlow;
 pub(super) use self::control::MAX_CASES;
 pub(super) use self::instruction::REAL_PREDICATES;
 pub(super) use self::order::block_order;
-use super::symbols::{Scope, Symbols, intern_name, text};
+use super::symbols::{Scope, Symbols, intern_name};
 use super::{Blame, Failure, Result, kernel};
 use crate::llvm::{self, ValueKind};
 
@@ -61,6 +62,7 @@ pub(super) fn lower(scope: &mut Scope, function: llvm::Value, id: FunctionId) ->
         file: None,
     };
     lowering.bind_params(function).blame(function)?;
+    lowering.describe_function(function);
     let mut origin = 0;
     for (index, block) in blocks.into_iter().enumerate() {
         lowering.enter_block(index);
@@ -100,7 +102,7 @@ impl FunctionLowering<'_> {
 
     fn lower_instruction(&mut self, inst: llvm::Value) -> Result<()> {
         if self.symbols.has_debug_info {
-            self.record_location(inst);
+            self.describe_instruction(inst);
         }
         let first_new = self.legalizer.b.body.inst_count();
         if self.points_into_builtin(inst) {
@@ -122,20 +124,6 @@ impl FunctionLowering<'_> {
             }
         }
         self.legalizer.check_size()
-    }
-
-    fn record_location(&mut self, inst: llvm::Value) {
-        let location = inst.debug_location().map(|(directory, name, line, column)| {
-            let key = [directory.as_ptr(), name.as_ptr()];
-            let file =
-                self.file.filter(|(known, _)| *known == key).map(|(_, file)| file).unwrap_or_else(|| {
-                    let path = std::path::Path::new(&*text(directory)).join(&*text(name));
-                    self.legalizer.b.intern_string(&path.to_string_lossy())
-                });
-            self.file = Some((key, file));
-            Location { file, line, column }
-        });
-        self.legalizer.b.body.locations.push(location);
     }
 
     /// What the operand `value` has become.

@@ -1,0 +1,17 @@
+; After a trap the function returns; a plain unreachable stays one.
+; RUN: spirv-llc -O0 -mtriple=spirv64 %s -o - | FileCheck %s
+; RUN: spirv-llc -O0 -mtriple=spirv64 %s -filetype=obj -o - | spirv-val -
+; RUN: spirv-llc -O0 -mtriple=spirv32v1.0 %s -filetype=obj -o - | spirv-val -
+; RUN: spirv-llc -O0 -mtriple=spirv64v1.6 %s -filetype=obj -o - | spirv-val -
+
+; CHECK: OpLabel
+; CHECK-NEXT: OpReturnValue
+define spir_func i32 @trapping() {
+  call void @llvm.trap()
+  unreachable
+}
+
+; CHECK: OpUnreachable
+define spir_func i32 @plain() {
+  unreachable
+}
