@@ -61,3 +61,28 @@ fn abandon_thread(reason: &str) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failure(emit: fn(&mir::Module, &Analysis)) -> String {
+        let options = Options::new().triple("spirv64");
+        compile(b"define void @f() { ret void }", &options, emit).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        assert!(failure(|_, _| panic!("broken")).starts_with("<input>: error: internal error: broken"));
+    }
+
+    #[test]
+    fn a_fatal_error_of_llvm_ends_only_its_own_call() {
+        for _ in 0..2 {
+            assert_eq!(
+                failure(|_, _| abandon_thread("fatal")),
+                "<input>: error: LLVM cannot read the input: fatal"
+            );
+        }
+    }
+}
