@@ -7,7 +7,10 @@ use std::error::Error;
 use std::ffi::c_void;
 use std::{env, fs, io, ptr};
 
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
+use opencl3::command_queue::{
+    CL_QUEUE_ON_DEVICE, CL_QUEUE_ON_DEVICE_DEFAULT, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+    CL_QUEUE_PROFILING_ENABLE, CommandQueue,
+};
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device};
 use opencl3::kernel::{Kernel, set_kernel_arg};
@@ -33,6 +36,9 @@ fn serve() -> Result<()> {
     let devices = platforms.first().ok_or("no OpenCL platform")?.get_devices(CL_DEVICE_TYPE_ALL)?;
     let context = Context::from_device(&Device::new(*devices.first().ok_or("no OpenCL device")?))?;
     let queue = CommandQueue::create_default(&context, CL_QUEUE_PROFILING_ENABLE)?;
+    // Kernels that enqueue others need a default queue on the device. Not every runtime has one.
+    let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    let _device_queue = CommandQueue::create_default_with_properties(&context, on_device, 0);
     let program = build(&context, &program)?;
     let outcomes = launches.iter().map(|launch| execute(&context, &queue, &program, launch));
     Ok(fs::write(results, borsh::to_vec(&outcomes.collect::<Result<Vec<_>>>()?)?)?)

@@ -184,7 +184,7 @@ fn half_and_extension_instructions_on_intel() -> Result {
         (
             "half half4",
             "$T",
-            "sqrt(x); fma(x, y, z); fmax(a, y0); ldexp(x, 3); fract(x, &other); select(x, y, as_$I(z))",
+            "sqrt(x); fma(x, y, z); fmax(a, y0); ldexp(x, (int$N)3); fract(x, &other); select(x, y, as_$I(z))",
         ),
         ("float int2 double", "half$N", &conversions),
         ("half2", "uchar2", "convert_uchar2_sat(x); convert_uchar2_sat_rtp(x)"),

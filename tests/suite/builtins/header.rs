@@ -42,7 +42,8 @@ impl Overload {
     /// Whether this is one of the exceptions that `docs/builtins.md` lists.
     fn is_exception(&self) -> bool {
         let writes_a_level = self.name.starts_with("write_image") && self.params.len() == 4;
-        self.name.starts_with("intel_sub_group_avc_") || writes_a_level
+        ["intel_sub_group_avc_", "intel_sub_group_ime_"].iter().any(|prefix| self.name.starts_with(prefix))
+            || writes_a_level
     }
 
     /// Whether it can only be compiled with an extension.
@@ -86,8 +87,10 @@ fn overloads(target: &str) -> Result<Vec<Overload>> {
     let parse = |declaration: &str| {
         let mut pieces = declaration.split("__attribute__((");
         let first = pieces.next().unwrap_or_default();
-        let plain: String =
-            [first].into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("))")?.1))).collect();
+        let plain: String = [first]
+            .into_iter()
+            .chain(pieces.filter_map(|piece| Some(piece.split_once("))")?.1.trim_start_matches(')'))))
+            .collect();
         Overload::parse(&plain).unwrap_or_else(|| panic!("cannot read `{declaration}`"))
     };
     Ok(declarations.map(parse).filter(|overload| !overload.is_exception()).collect())

@@ -43,10 +43,8 @@ fn compare(runtime: &Runtime, source: &str, launches: &[Launch], options: &[&str
 
 #[test]
 fn memory_functions() -> Result {
-    let mut launches = ["vectors", "copies", "legacy_atomics", "c11_atomics", "float_atomics", "printing"]
-        .map(with_input)
-        .to_vec();
-    launches.push(with_input("work_items").offset(&[3, 5]));
+    let launches =
+        ["vectors", "copies", "legacy_atomics", "c11_atomics", "float_atomics", "printing"].map(with_input);
     Runtime::all()?.iter().try_for_each(|runtime| compare(runtime, MEMORY, &launches, &["-O0"], &[]))
 }
 
@@ -100,4 +98,40 @@ fn image_functions() -> Result {
     Runtime::all()?
         .iter()
         .try_for_each(|runtime| compare(runtime, IMAGES, std::slice::from_ref(&launch), &["-O2"], &[]))
+}
+
+/// PoCL's own compiler fails on a dimension that is not constant, so this compares with the definitions.
+#[test]
+fn work_item_functions() -> Result {
+    let program = Program::Spirv(compile(super::to_ir(MEMORY, &["-O2"])?, &[])?);
+    for runtime in Runtime::all()? {
+        let out = runtime.run(&program, &with_input("work_items").offset(&[3, 5]))?.read::<i32>(0);
+        for (item, row) in (0..32).zip(out.chunks(128)) {
+            let (x, y) = (item % 8, item / 8);
+            let mut expected = vec![2, x % 4 + y % 2 * 4];
+            for (id, offset, size, group) in [(x, 3, 8, 4), (y, 5, 4, 2), (0, 0, 1, 1)] {
+                expected.extend([
+                    id + offset,
+                    id % group,
+                    id / group,
+                    offset,
+                    size,
+                    group,
+                    group,
+                    size / group,
+                ]);
+            }
+            expected.extend([0, 1, 1, 0]);
+            assert_eq!(row[..expected.len()], expected, "on {runtime}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn device_enqueue_on_intel() -> Result {
+    let Some(intel) = Runtime::intel()? else { return Ok(()) };
+    let (source, launches) =
+        (include_str!("../../kernels/builtins/device.cl"), [with_input("enqueue_blocks")]);
+    ["-O0", "-O2"].into_iter().try_for_each(|level| compare(&intel, source, &launches, &[level], &[]))
 }

@@ -113,9 +113,10 @@ fn build_range(b: &mut Builder<'_>, call: &Call<'_>, dimensions: u64) {
     b.store(call[0], range, Access::default());
 }
 
+/// The specification asks for the structure, but drivers read an ND-range through its address.
 pub(crate) fn range_operand(b: &mut Builder<'_>, pointer: Value) -> Value {
     let ty = range_type(b);
-    b.load(ty, pointer, Access::default())
+    b.cast_pointee(pointer, ty)
 }
 
 pub(crate) fn event_pointers(b: &mut Builder<'_>, pointers: [Value; 2]) -> [Value; 2] {
@@ -180,7 +181,8 @@ fn enqueue(b: &mut Builder<'_>, call: &Call<'_>) -> Lowered {
     Ok(b.emit(Op::EnqueueKernel, int, all))
 }
 
-/// The size of each local buffer that the block takes after its captures.
+/// The size of each local buffer that the block takes after its captures. As with an ND-range, drivers
+/// want addresses where the specification has values.
 fn local_sizes(
     b: &mut Builder<'_>,
     call: &Call<'_>,
@@ -196,9 +198,7 @@ fn local_sizes(
     let size = b.size_type();
     let read = |index| {
         let index = b.size(index);
-        let address = b.element_pointer(size, sizes, index);
-        let value = b.load(size, address, Access::default());
-        b.resize(value, 32, false).into()
+        b.element_pointer(size, sizes, index).into()
     };
     Ok((0..count).map(read).collect())
 }
