@@ -1,5 +1,6 @@
 //! Global variables and linkage.
 
+use rustc_hash::FxHashSet;
 use spirv_llc_mir::spirv::Decoration::{Alignment, Constant};
 use spirv_llc_mir::{ConstantKind, Decoration, Extension, GlobalId, Linkage, LowerError, StorageClass};
 
@@ -8,9 +9,22 @@ use super::symbols::{Scope, intern_name};
 use super::{Blame, Failure, Result};
 use crate::llvm::{self, Linkage::*};
 
+/// OpenCL's `constant` address space.
+const CONSTANT_SPACE: u32 = 2;
+
 /// Whether `global` holds a list or note for the tool chain rather than data of the program.
 fn is_annotation(global: llvm::Value) -> bool {
     global.name().starts_with(b"llvm.") || global.section() == b"llvm.metadata"
+}
+
+/// The constants and variables through whose operands or initialisers one of `variables` can be reached.
+fn holders_of(variables: impl Iterator<Item = llvm::Value>) -> FxHashSet<llvm::Value> {
+    let (mut pending, mut holders) = (variables.collect::<Vec<_>>(), FxHashSet::default());
+    while let Some(held) = pending.pop() {
+        let constants = held.users().filter(|user| user.kind() != llvm::ValueKind::LLVMInstructionValueKind);
+        pending.extend(constants.filter(|&user| holders.insert(user)));
+    }
+    holders
 }
 
 impl Scope<'_> {
@@ -45,6 +59,14 @@ impl Scope<'_> {
         let definitions =
             || ir.globals().filter(|global| !global.is_declaration() && !is_annotation(*global));
         definitions().for_each(|global| _ = self.global(global));
+        // PoCL moves the writable variables, and leaves their old addresses in the constant ones.
+        for holder in holders_of(definitions().filter(|global| !global.is_constant_global())) {
+            if let Some(&Ok(id)) = self.symbols.globals.get(&holder)
+                && holder.ty().address_space() != CONSTANT_SPACE
+            {
+                self.module.globals[id].decorations.retain(|decoration| decoration.kind != Constant);
+            }
+        }
         definitions().filter_map(|global| self.initialize(global).blame(global).err()).collect()
     }
 
