@@ -39,11 +39,11 @@ impl Generator {
     }
 
     /// A variable that holds `value`, in any address space that can be written.
-    fn variable(&mut self, value: &Value) -> Value {
+    pub(super) fn variable(&mut self, value: &Value) -> Value {
         let ty = &value.ty;
-        let address = match self.pick(&[0, 0, 1, 3]) {
-            0 => self.alloca(ty),
-            space => {
+        let address = match self.pick(&[None, None, None, Some(0), Some(1), Some(3)]) {
+            None => self.alloca(ty),
+            Some(space) => {
                 self.global(space, "global", &ty.named(if space == 3 { "undef" } else { "zeroinitializer" }))
             }
         };

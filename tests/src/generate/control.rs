@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::types::{BOOL, PRIVATE, Type, Value, WORD, list};
 use super::{GLOBAL, Generator, MAX_DEPTH, Step};
 
-pub(super) const STEPS: &[Step] = &[|g| g.nested(graph), |g| g.nested(call)];
+pub(super) const STEPS: &[Step] = &[|g| g.nested(graph), |g| g.nested(call), check];
 
 /// How many blocks of a graph may run before it is left.
 const FUEL: u32 = 12;
@@ -68,6 +68,16 @@ fn through_sret(g: &mut Generator, value: &Value) -> Value {
     let slot = g.alloca(ty);
     statement!(g, "call spir_func void {name}(ptr sret({ty}) {slot:#}, {value})");
     op!(g, ty, "load {ty}, {slot}")
+}
+
+/// A check that never fails, with a trap or nothing at all behind it.
+fn check(g: &mut Generator) {
+    let (small, fails, passes) = (g.below(&WORD, 100), g.name("fails"), g.name("passes"));
+    let holds = g.compare("icmp ult", &small, &WORD.splat(100));
+    statement!(g, "br {holds}, label %{passes}, label %{fails}");
+    let trap = g.pick(&["", "  call void @llvm.trap()\n"]);
+    g.function.body += &format!("{fails}:\n{trap}  unreachable\n{passes}:\n");
+    g.function.block = passes;
 }
 
 /// A node of a graph. It takes the fuel and some state through phis.

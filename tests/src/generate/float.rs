@@ -15,6 +15,7 @@ pub(super) const STEPS: &[Step] = &[
     to_integer,
     round_to_integer,
     exponent,
+    constrained,
 ];
 
 fn arithmetic(g: &mut Generator) {
@@ -169,5 +170,30 @@ fn exponent(g: &mut Generator) {
     let (name, second) = g.pick(&[("frexp", WORD), ("modf", ty.clone())]);
     let finite = within(g, &value, 1024);
     let result = g.call(&Type::pair(ty, &second), name, &[&finite]);
+    g.keep(&result);
+}
+
+/// Constrained operations need a function of their own, marked `strictfp`.
+fn constrained(g: &mut Generator) {
+    let a = library_operand(g);
+    let (b, function, ty) = (g.value(&a.ty), g.name("@strict"), &a.ty);
+    let (both, rounding) = (format!("{ty} %a, {ty} %b"), r#"metadata !"round.tonearest""#);
+    let (name, result, arguments) = match g.word("fadd fsub fmul fdiv sqrt rint floor round fcmp fcmps") {
+        name @ ("sqrt" | "rint") => (name, ty, format!("{ty} %a, {rounding}")),
+        name @ ("floor" | "round") => (name, ty, format!("{ty} %a")),
+        name @ ("fcmp" | "fcmps") => {
+            (name, &BOOL, format!(r#"{both}, metadata !"{}""#, g.word("olt ueq one uge")))
+        }
+        name => (name, ty, format!("{both}, {rounding}")),
+    };
+    g.module += &format!(
+        r#"
+define internal spir_func {result} {function}({both}) strictfp {{
+  %r = call {result} @llvm.experimental.constrained.{name}({arguments}, metadata !"fpexcept.strict") strictfp
+  ret {result} %r
+}}
+"#
+    );
+    let result = op!(g, result, "call spir_func {result} {function}({a}, {b})");
     g.keep(&result);
 }

@@ -1,9 +1,10 @@
 //! Steps on pointers as values.
 
-use super::types::{BOOL, BYTE, GENERIC, GLOBAL, LONG, Type, Value, WORD};
+use super::types::{BOOL, BYTE, GENERIC, GLOBAL, LONG, PRIVATE, Type, Value, WORD};
 use super::{Generator, Step, TABLE_BYTES};
 
-pub(super) const STEPS: &[Step] = &[arithmetic, comparison, null_test, through_integer, constant_expression];
+pub(super) const STEPS: &[Step] =
+    &[arithmetic, comparison, null_test, through_integer, constant_expression, mixed_objects];
 
 /// Pointers into the middle of the input, so that they may move either way.
 fn movable(g: &mut Generator, ty: &Type) -> Value {
@@ -78,4 +79,24 @@ fn constant_expression(g: &mut Generator) {
     }
     let result = if constant.ty == GENERIC { op!(g, BYTE, "load i8, {constant}") } else { constant };
     g.keep(&result);
+}
+
+/// One pointer that may lead to objects of several address spaces, as in code from C or Rust.
+fn mixed_objects(g: &mut Generator) {
+    let (ty, common) = (g.leaf_type(), g.pick(&[PRIVATE, GENERIC]));
+    let [first, second] = g.values(&ty).map(|value| g.variable(&value));
+    let [a, b] = [&first, &second].map(|address| {
+        if address.ty == common { address.clone() } else { g.cast("addrspacecast", address, &common) }
+    });
+    let (condition, new) = (g.value(&BOOL), g.value(&ty));
+    let mut chosen = g.select(&condition, &a, &b);
+    if g.one_in(2) {
+        let holder = g.variable(&chosen);
+        chosen = op!(g, common, "load volatile {common}, {holder}");
+    }
+    statement!(g, "store {new}, {chosen}");
+    let is_first = g.compare("icmp eq", &chosen, &a);
+    for value in [is_first, op!(g, ty, "load {ty}, {first}"), op!(g, ty, "load {ty}, {second}")] {
+        g.keep(&value);
+    }
 }

@@ -16,6 +16,7 @@ pub(super) const STEPS: &[Step] = &[
     reduce_floats,
     rearrange,
     lane_numbers,
+    compress,
 ];
 
 fn index_type(g: &mut Generator) -> Type {
@@ -146,5 +147,13 @@ fn lane_numbers(g: &mut Generator) {
             g.call(&WORD, "experimental.cttz.elts", &[&mask, &BOOL.zero()])
         }
     };
+    g.keep(&result);
+}
+
+fn compress(g: &mut Generator) {
+    let lane = Type::Int(g.pick(&[8, 16, 32, 64]));
+    let ty = lane.times(g.pick(&[2, 4, 8]));
+    let ([vector, rest], mask) = (g.values(&ty), g.value(&ty.of(BOOL)));
+    let result = g.call(&ty, "experimental.vector.compress", &[&vector, &mask, &rest]);
     g.keep(&result);
 }
