@@ -6,14 +6,15 @@
 use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv_llc_mir::{
-    BlockId, Body, Builder, ClOp, Flags, FunctionId, InstId, Module, Op, Operand, Site, StorageClass, Table,
-    TypeId, Value,
+    BlockId, Body, Builder, ClOp, Flags, FunctionId, InstId, Module, Op, Site, StorageClass, Table, TypeId,
+    Value,
 };
 
 use crate::dead_code::count_uses;
+use crate::edits::{Edits, Side};
 use crate::known_bits::{Known, KnownBits};
 use crate::layout::Layouts;
 use crate::rewrites::Rewrite;
@@ -76,9 +77,7 @@ pub(crate) struct Editor<'a> {
     rewrite: &'static str,
     /// A block outside the layout, where the builder puts new instructions.
     scratch: BlockId,
-    /// The new instructions that go before each old one.
-    insertions: FxHashMap<InstId, Vec<InstId>>,
-    replacements: FxHashMap<InstId, Value>,
+    edits: Edits,
     changed: bool,
     decorated: FxHashSet<InstId>,
     known_bits: KnownBits,
@@ -100,8 +99,7 @@ impl<'a> Editor<'a> {
             remarks,
             rewrite: "",
             scratch,
-            insertions: FxHashMap::default(),
-            replacements: FxHashMap::default(),
+            edits: Edits::default(),
             changed: false,
             decorated: builder.body.decorations.iter().map(|&(inst, _)| inst).collect(),
             known_bits: KnownBits::default(),
@@ -114,8 +112,10 @@ impl<'a> Editor<'a> {
     pub(crate) fn apply(&mut self, rewrite: &Rewrite) {
         self.rewrite = rewrite.name;
         (rewrite.run)(self);
-        if !self.insertions.is_empty() || !self.replacements.is_empty() {
-            self.commit();
+        if !self.edits.is_empty() {
+            std::mem::take(&mut self.edits).commit(&mut self.builder.body);
+            self.use_counts.take();
+            self.changed = true;
         }
     }
 
@@ -149,13 +149,26 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Puts what `build` builds before `anchor`, with its origin. Phis still lead the block afterwards.
+    /// Puts what `build` builds before `anchor`, with its origin.
     pub(crate) fn before<T>(&mut self, anchor: InstId, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.insert(anchor, Side::Before, build)
+    }
+
+    /// Puts what `build` builds where every user of `value` can use it.
+    pub(crate) fn after<T>(&mut self, value: Value, build: impl FnOnce(&mut Self) -> T) -> T {
+        match value {
+            Value::Inst(inst) if self.body[inst].op != Op::FunctionParameter => {
+                self.insert(inst, Side::After, build)
+            }
+            _ => self.before(self.body.blocks[self.body.layout[0]][0], build),
+        }
+    }
+
+    fn insert<T>(&mut self, anchor: InstId, side: Side, build: impl FnOnce(&mut Self) -> T) -> T {
         self.builder.origin = self.body[anchor].origin;
         let result = build(self);
-        let built = self.builder.reopen_block(self.scratch);
-        if !built.is_empty() {
-            self.insertions.entry(anchor).or_default().extend(built);
+        for inst in self.builder.reopen_block(self.scratch) {
+            self.edits.insert(anchor, side, inst);
         }
         result
     }
@@ -173,7 +186,7 @@ impl<'a> Editor<'a> {
 
     /// Takes `inst` out, and lets its users use `value`.
     pub(crate) fn replace(&mut self, inst: InstId, value: Value) {
-        self.replacements.insert(inst, value);
+        self.edits.replace(inst, value);
         if let (Value::Inst(heir), Some(counts)) = (value, self.use_counts.get_mut()) {
             while counts.get(heir).is_none() {
                 counts.push(0);
@@ -188,13 +201,8 @@ impl<'a> Editor<'a> {
     }
 
     /// What stands for `value` after the replacements so far.
-    pub(crate) fn current(&self, mut value: Value) -> Value {
-        while let Value::Inst(inst) = value
-            && let Some(&replacement) = self.replacements.get(&inst)
-        {
-            value = replacement;
-        }
-        value
+    pub(crate) fn current(&self, value: Value) -> Value {
+        self.edits.current(value)
     }
 
     /// The operation that computes `value`, if there is one that may be looked into.
@@ -251,34 +259,6 @@ impl<'a> Editor<'a> {
     pub(crate) fn has_one_use(&self, value: Value) -> bool {
         let counts = self.use_counts.get_or_init(|| count_uses(&self.body));
         matches!(value, Value::Inst(inst) if counts.get(inst) == Some(&1))
-    }
-
-    fn commit(&mut self) {
-        for index in 0..self.body.layout.len() {
-            let block = self.body.layout[index];
-            let old = std::mem::take(&mut self.body.blocks[block]);
-            let mut new = Vec::with_capacity(old.len());
-            for inst in old {
-                new.extend(self.insertions.remove(&inst).into_iter().flatten());
-                new.extend((!self.replacements.contains_key(&inst)).then_some(inst));
-            }
-            if new.iter().any(|&inst| self.body[inst].op == Op::Phi) {
-                new.sort_by_key(|&inst| self.body[inst].op != Op::Phi);
-            }
-            new.iter().for_each(|&inst| self.update_operands(inst));
-            self.body.blocks[block] = new;
-        }
-        self.replacements.clear();
-        self.use_counts.take();
-        self.changed = true;
-    }
-
-    fn update_operands(&mut self, inst: InstId) {
-        for index in 0..self.body.operands(inst).len() {
-            if let Operand::Value(value) = self.body.operands(inst)[index] {
-                self.body.operands_mut(inst)[index] = self.current(value).into();
-            }
-        }
     }
 }
 

@@ -10,8 +10,10 @@
 //! - An analysis runs when it is first asked, and looks at each instruction once.
 
 mod accuracy;
+mod casts;
 mod dead_code;
 mod editor;
+mod edits;
 mod evaluate;
 mod ieee;
 mod known_bits;
@@ -50,8 +52,9 @@ pub fn run(module: &mut Module, options: &Options) -> Vec<Remark> {
     }
 
     let ieee = (options.fp_accuracy == FpAccuracy::Ieee).then_some(&ieee::CORRECT_ROUNDING);
-    let rewrites: Vec<&Rewrite> = ieee.into_iter().chain(options.rewrites()).collect();
-    if !optimize && rewrites.is_empty() {
+    let cleanups = casts::CLEANUPS.iter().filter(|_| optimize);
+    let rewrites: Vec<&Rewrite> = ieee.into_iter().chain(options.rewrites()).chain(cleanups).collect();
+    if rewrites.is_empty() {
         return remarks;
     }
     let context = editor::Context::new(module, options);

@@ -1,0 +1,28 @@
+//! Gives a phi of pointers the pointee that its only user casts it to, if its inputs can take that for free.
+
+use spirv_llc_mir::{Op, Value};
+
+use super::{Step, cast_source};
+use crate::editor::Code::Core;
+use crate::editor::Editor;
+
+pub(super) fn run(e: &mut Editor<'_>) {
+    for cast in e.find(|code| code == Core(Op::Bitcast)) {
+        let Some(phi) = cast_source(e, cast.into()).and_then(|source| e.matching(source, Core(Op::Phi)))
+        else {
+            continue;
+        };
+        let ty = e.body[cast].ty;
+        let is_free = |&input: &Value| {
+            e.is_zero(input) || cast_source(e, input).is_some() || Step::to(e, input, ty).is_some()
+        };
+        if phi.args.iter().all(is_free) && e.has_one_use(phi.id.into()) {
+            let mut inputs = e.phi_inputs(phi.id);
+            for (input, block) in &mut inputs {
+                *input = e.at_end_of(*block, |e| e.cast_pointer(Op::Bitcast, ty, *input));
+            }
+            e.set_phi_inputs(phi.id, &inputs);
+            e.body[phi.id].ty = ty;
+        }
+    }
+}
