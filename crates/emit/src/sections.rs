@@ -4,8 +4,8 @@ use spirv::{Decoration as DecorationKind, ExecutionModel, Op};
 use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, Registry, addressing_model, continuation};
 use spirv_llc_grammar::{self as grammar, Kind};
 use spirv_llc_mir::{
-    Body, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId, Type, TypeId,
-    Value,
+    Body, ConstantKind, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId,
+    Type, TypeId, Value,
 };
 
 use crate::ids::{Ids, LocalIds};
@@ -17,10 +17,25 @@ pub(crate) fn write<S: Sink>(module: &Module, analysis: &Analysis, ids: &Ids, si
     writer.preamble();
     writer.entry_points();
     writer.debug_section();
+    let declarations = || analysis.registry.declarations.iter().copied();
+    declarations()
+        .filter(|&entity| is_aliasing(module, entity))
+        .for_each(|entity| writer.declaration(entity));
     writer.annotations();
-    analysis.registry.declarations.iter().for_each(|&entity| writer.declaration(entity));
+    declarations()
+        .filter(|&entity| !is_aliasing(module, entity))
+        .for_each(|entity| writer.declaration(entity));
     analysis.registry.functions.iter().for_each(|&function| writer.function(function));
     writer.sink
+}
+
+/// `SPV_INTEL_memory_access_aliasing` gives its declarations a section before the annotations.
+fn is_aliasing(module: &Module, entity: Entity) -> bool {
+    use Op::{AliasDomainDeclINTEL, AliasScopeDeclINTEL, AliasScopeListDeclINTEL};
+    matches!(entity, Entity::Const(id) if matches!(
+        module[id].kind,
+        ConstantKind::Instruction { op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL, .. }
+    ))
 }
 
 struct Writer<'a, S> {

@@ -1,6 +1,6 @@
 //! Constants in value form and in memory form.
 
-use spirv_llc_mir::{ConstId, ConstantKind, Extension, LowerError, Module, TypeId};
+use spirv_llc_mir::{ConstId, ConstantKind, LowerError, Module, TypeId};
 
 use super::aggregate::packed;
 use super::{Kind, Storage, Ty, Types};
@@ -59,8 +59,8 @@ impl Types {
         if parts.iter().any(|&part| module[part].ty != element) {
             return packed_constant(module, parts);
         }
-        // spirv-val refuses the extension's instructions, so `all` is not reason enough to use them.
-        if parts.len() <= MAX_CONSTITUENTS || module.target.names(Extension::IntelLongComposites) {
+        // Nesting needs no extension, and spirv-val refuses `OpConstantCompositeContinuedINTEL`.
+        if parts.len() <= MAX_CONSTITUENTS {
             return module.composite_constant(memory, parts);
         }
         let chunk = |chunk: &[ConstId]| {

@@ -94,19 +94,19 @@ impl Scope<'_> {
         subject: Option<Subject>,
     ) -> Result<Option<Decoration>> {
         let (entry, fields) = enumerant(Kind::Decoration, fields)?;
-        let operands = self.parameters(entry, fields)?.into_iter().collect();
         let Some(kind) = spirv::Decoration::from_u32(entry.value()) else { return Ok(None) };
-        let decoration = Decoration { kind, operands };
-        if kind == Alignment && !decoration.operands[0].literal().is_some_and(u32::is_power_of_two) {
+        let fits = subject.is_some_and(|subject| subject.takes(kind, self.module));
+        if !(is_binding(kind) || fits && self.module.target.supports(entry)) {
+            return Ok(None);
+        }
+        if !fits {
+            return Err(LowerError::unsupported(format!("the decoration {} in this place", entry.name())));
+        }
+        let operands = self.parameters(entry, fields)?;
+        if kind == Alignment && !operands[0].literal().is_some_and(u32::is_power_of_two) {
             return Err(malformed("an Alignment must be a power of two"));
         }
-        match (subject.is_some_and(|subject| subject.takes(kind, self.module)), is_binding(kind)) {
-            (false, true) => {
-                Err(LowerError::unsupported(format!("the decoration {} in this place", entry.name())))
-            }
-            (true, true) => Ok(Some(decoration)),
-            (fits, false) => Ok((fits && self.module.target.supports(entry)).then_some(decoration)),
-        }
+        Ok(Some(Decoration { kind, operands: operands.into_iter().collect() }))
     }
 
     /// The decorations in the list `node`.
@@ -127,6 +127,8 @@ impl Scope<'_> {
     ) -> Result<()> {
         let node = global.global_metadata(self.symbols.keys.decorations);
         let mut stated = self.decorations(node, Some(Subject::Global(class)))?;
+        // spirv-val cannot read this decoration, so it is left off a variable that no code uses.
+        stated.retain(|decoration| decoration.kind != InitModeALTERA || global.users().next().is_some());
         let variable = &mut self.module.globals[id];
         if stated.iter().any(|decoration| decoration.kind == BuiltIn) {
             variable.linkage = Linkage::Internal;
