@@ -49,6 +49,10 @@ impl Legalizer<'_> {
                 let float = self.float(source);
                 return Ok(self.round_to(float, result));
             }
+            Cast::IntToFloat(signed) if is_bool => {
+                let one = self.float_kind(result).encode(if signed { -1.0 } else { 1.0 });
+                return Ok(self.b.bool_to_number(source.value, self.types[result].value, one));
+            }
             Cast::IntToFloat(signed) => {
                 let (kind, int) = (self.float_kind(result), self.int(source));
                 let float = to_float(int, signed, kind, &mut self.b);

@@ -3,8 +3,9 @@
 //! SPIR-V has no such instruction, and drivers turn undefined results back into poison. So a frozen
 //! value is used as it is, and everything that it is computed from is made to have a defined result.
 
+use rustc_hash::FxHashMap;
 use spirv_llc_mir::{
-    Access, Builder, ConstId, ConstantKind, Flags, InstId, Module, Op, Operand, StorageClass, Table, Value,
+    Access, Builder, ConstId, ConstantKind, Flags, Inst, InstId, Op, Operand, StorageClass, Table, Value,
 };
 
 use crate::Legalizer;
@@ -16,24 +17,72 @@ impl Legalizer<'_> {
     /// `freeze`.
     pub fn freeze(&mut self, value: Value) -> Value {
         match value {
-            Value::Const(constant) => return zero_undefined(constant, &mut self.b).into(),
+            Value::Const(constant) => return self.zero_undefined(constant).into(),
             Value::Inst(inst) => self.frozen.push(inst),
             Value::Global(_) => {}
         }
         value
     }
-}
 
-/// `constant` with zero in each undefined lane or member.
-fn zero_undefined(constant: ConstId, module: &mut Module) -> ConstId {
-    let ty = module[constant].ty;
-    match module[constant].kind.clone() {
-        ConstantKind::Undef => module.null(ty),
-        ConstantKind::Composite(parts) => {
-            let parts = parts.iter().map(|&part| zero_undefined(part, module)).collect();
-            module.composite_constant(ty, parts)
+    /// `constant` with zero in each undefined lane or member.
+    fn zero_undefined(&mut self, constant: ConstId) -> ConstId {
+        let ty = self.b[constant].ty;
+        match (&self.b[constant].kind, self.frozen_constants.get(&constant)) {
+            (_, Some(&known)) => known,
+            (ConstantKind::Undef, _) => self.b.null(ty),
+            (ConstantKind::Composite(parts), _) => {
+                let parts = parts.clone().iter().map(|&part| self.zero_undefined(part)).collect();
+                let frozen = self.b.composite_constant(ty, parts);
+                *self.frozen_constants.entry(constant).or_insert(frozen)
+            }
+            _ => constant,
         }
-        _ => constant,
+    }
+
+    /// Gives a defined result to the frozen instructions and to all that they are computed from.
+    pub(crate) fn define_frozen(&mut self) {
+        if self.frozen.is_empty() {
+            return;
+        }
+        let mut remedies = Table::filled(self.b.body.inst_count(), None);
+        while let Some(inst) = self.frozen.pop() {
+            if remedies[inst].is_none() {
+                let remedy = *remedies[inst].insert(remedy(inst, &self.b));
+                self.b.body[inst].flags -= POISONING;
+                self.b.body.ranges.remove(&inst);
+                if remedy != Remedy::Pin && self.b.body[inst].op != Op::Load {
+                    self.freeze_operands(inst);
+                }
+            }
+        }
+        let (b, mut moved) = (&mut self.b, FxHashMap::default());
+        b.flags = Flags::empty();
+        for block in b.body.layout.clone() {
+            for inst in b.reopen_block(block) {
+                b.origin = b.body[inst].origin;
+                match remedies[inst] {
+                    Some(Remedy::MaskAmount) => mask_amount(inst, b),
+                    Some(Remedy::Pin) => _ = moved.insert(inst, pin(inst, b)),
+                    _ => {}
+                }
+                b.append(inst);
+            }
+        }
+        for (inst, _) in &mut b.body.decorations {
+            *inst = moved.get(inst).copied().unwrap_or(*inst);
+        }
+    }
+
+    fn freeze_operands(&mut self, inst: InstId) {
+        for index in 0..self.b.body.operands(inst).len() {
+            self.b.body.operands_mut(inst)[index] = match self.b.body.operands(inst)[index] {
+                Operand::Value(value) => self.freeze(value).into(),
+                Operand::Literal(u32::MAX) if self.b.body[inst].op == Op::VectorShuffle => {
+                    Operand::Literal(0)
+                }
+                other => other,
+            };
+        }
     }
 }
 
@@ -71,59 +120,22 @@ fn remedy(inst: InstId, b: &Builder) -> Remedy {
     }
 }
 
-/// Gives a defined result to the instructions in `pending` and to all that they are computed from.
-pub(crate) fn make_defined(b: &mut Builder, mut pending: Vec<InstId>) {
-    if pending.is_empty() {
-        return;
-    }
-    let mut remedies = Table::filled(b.body.inst_count(), None);
-    while let Some(inst) = pending.pop() {
-        if remedies[inst].is_some() {
-            continue;
-        }
-        remedies[inst] = Some(remedy(inst, b));
-        b.body[inst].flags -= POISONING;
-        b.body.ranges.remove(&inst);
-        if remedies[inst] == Some(Remedy::Pin) || b.body[inst].op == Op::Load {
-            continue;
-        }
-        for index in 0..b.body.operands(inst).len() {
-            b.body.operands_mut(inst)[index] = match b.body.operands(inst)[index] {
-                Operand::Value(Value::Const(constant)) => zero_undefined(constant, b).into(),
-                Operand::Literal(u32::MAX) if b.body[inst].op == Op::VectorShuffle => Operand::Literal(0),
-                Operand::Value(Value::Inst(source)) => {
-                    pending.push(source);
-                    continue;
-                }
-                _ => continue,
-            };
-        }
-    }
-    b.flags = Flags::empty();
-    for block in b.body.layout.clone() {
-        for inst in b.reopen_block(block) {
-            b.origin = b.body[inst].origin;
-            apply(remedies[inst].unwrap_or(Remedy::None), inst, b);
-            b.append(inst);
-        }
+fn mask_amount(shift: InstId, b: &mut Builder) {
+    if let (&[_, Operand::Value(amount)], Some(width)) =
+        (b.body.operands(shift), b.int_bits(b.body[shift].ty))
+    {
+        b.body.operands_mut(shift)[1] = b.binary_const(Op::BitwiseAnd, amount, (width - 1).into()).into();
     }
 }
 
-/// Appends what must come before `inst`, and changes `inst` to use it.
-fn apply(remedy: Remedy, inst: InstId, b: &mut Builder) {
-    let (op, ty) = (b.body[inst].op, b.body[inst].ty);
-    match (remedy, b.body.operands(inst)) {
-        (Remedy::MaskAmount, &[_, Operand::Value(amount)]) => {
-            let width = b.int_bits(ty).unwrap_or(1);
-            b.body.operands_mut(inst)[1] = b.binary_const(Op::BitwiseAnd, amount, (width - 1).into()).into();
-        }
-        (Remedy::Pin, operands) => {
-            let (operands, access) = (operands.to_vec(), Access { volatile: true, ..Access::default() });
-            let (result, slot) = (b.emit(op, ty, operands), b.variable(ty));
-            b.store(slot, result, access);
-            b.body[inst].op = Op::Load;
-            b.body.set_operands(inst, [slot.into()].into_iter().chain(access.operands()));
-        }
-        _ => {}
-    }
+/// Appends and returns a copy of `inst` whose result is stored, and turns `inst` into the load.
+fn pin(inst: InstId, b: &mut Builder) -> InstId {
+    let (Inst { op, ty, origin, .. }, operands) = (b.body[inst], b.body.operands(inst).to_vec());
+    let (copy, slot) = (b.body.create(op, ty, origin, operands), b.variable(ty));
+    let access = Access { volatile: true, ..Access::default() };
+    b.append(copy);
+    b.store(slot, copy.into(), access);
+    b.body[inst].op = Op::Load;
+    b.body.set_operands(inst, [slot.into()].into_iter().chain(access.operands()));
+    copy
 }

@@ -109,21 +109,10 @@ impl Legalizer<'_> {
         let lanes = (0..self.types.lanes(result) as usize).map(|lane| {
             let row: SmallVec<[Typed; 3]> =
                 columns.iter().map(|column| column[lane.min(column.len() - 1)]).collect();
-            self.check_size()?;
+            self.b.check_size()?;
             lower(self, lane_type, &row)
         });
         let lanes = lanes.collect::<Result<_>>()?;
         self.join_lanes(result, lanes)
-    }
-
-    /// Fails once the function has more instructions than a module may have ids.
-    pub fn check_size(&self) -> Result<()> {
-        const MAX_INSTRUCTIONS: u64 = 1 << 22;
-        let count = self.b.body.inst_count() as u64;
-        spirv_llc_mir::LowerError::check_limit(
-            "the number of instructions in the function",
-            count,
-            MAX_INSTRUCTIONS,
-        )
     }
 }

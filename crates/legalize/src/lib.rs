@@ -28,7 +28,8 @@ mod reducible;
 mod types;
 mod vector;
 
-use spirv_llc_mir::{Builder, Flags, InstId, LowerError, Value};
+use rustc_hash::FxHashMap;
+use spirv_llc_mir::{Body, Builder, ConstId, Flags, InstId, LowerError, Value};
 
 pub use cast::Cast;
 pub use float::{Extremum, FloatOp, bfloat_bits_to_float, float_to_bfloat_bits};
@@ -57,18 +58,21 @@ pub struct Legalizer<'a> {
     pub types: &'a mut Types,
     /// The results that a `freeze` depends on directly.
     frozen: Vec<InstId>,
+    /// Each composite constant that has been frozen, and what it became.
+    frozen_constants: FxHashMap<ConstId, ConstId>,
 }
 
 impl<'a> Legalizer<'a> {
     /// Continues in the current block of `b`.
     pub fn new(b: Builder<'a>, types: &'a mut Types) -> Self {
-        Self { b, types, frozen: Vec::new() }
+        Self { b, types, frozen: Vec::new(), frozen_constants: FxHashMap::default() }
     }
 
     /// Completes the function, once every phi has its inputs.
     pub fn finish(mut self) {
-        freeze::make_defined(&mut self.b, self.frozen);
-        let is_glue = |body: &spirv_llc_mir::Body, inst| body[inst].flags.contains(Flags::GLUE);
+        self.define_frozen();
+        let void = self.b.void_type();
+        let is_glue = |body: &Body, inst| body[inst].flags.contains(Flags::GLUE) && body[inst].ty != void;
         if self.b.body.instructions().any(|inst| is_glue(&self.b.body, inst)) {
             self.b.body.remove_unused(is_glue);
         }

@@ -69,10 +69,18 @@ impl Module {
         self.constant(ty, number)
     }
 
-    /// The zero of any type.
+    /// The zero of any type. The handles that have none are undefined instead.
     pub fn null(&mut self, ty: TypeId) -> ConstId {
-        let is_scalar = matches!(self[ty], Type::Bool | Type::Int(_) | Type::Float(_));
-        self.intern_constant(ty, if is_scalar { ConstantKind::Scalar(0) } else { ConstantKind::Null })
+        let kind = match self[ty] {
+            Type::Bool | Type::Int(_) | Type::Float(_) => ConstantKind::Scalar(0),
+            Type::Image(_)
+            | Type::Handle {
+                op: Op::TypeSampler | Op::TypeSampledImage | Op::TypePipeStorage | Op::TypePipe,
+                ..
+            } => ConstantKind::Undef,
+            _ => ConstantKind::Null,
+        };
+        self.intern_constant(ty, kind)
     }
 
     /// An undefined value of any type.

@@ -9,8 +9,8 @@ use spirv::{BuiltIn, FunctionControl, MemoryModel, Op, SourceLanguage, StorageCl
 
 use crate::entity::Interner;
 use crate::{
-    Body, ConstId, Constant, ConstantKind, Declaration, FunctionId, GlobalId, Id, Operand, StringId, Table,
-    Target, Type, TypeId, Value,
+    Body, ConstId, Constant, ConstantKind, Declaration, FunctionId, GlobalId, Id, LowerError, Operand,
+    StringId, Table, Target, Type, TypeId, Value,
 };
 
 /// A SPIR-V module without ids, capabilities or sections.
@@ -34,6 +34,9 @@ pub struct Module {
     constants: Interner<ConstId, Constant>,
     strings: Interner<StringId, Box<str>>,
     builtin_variables: IndexMap<(BuiltIn, TypeId), GlobalId, FxBuildHasher>,
+    constant_variables: IndexMap<ConstId, GlobalId, FxBuildHasher>,
+    /// How many instructions builders have made, whether or not they are still there.
+    pub(crate) instructions_built: u64,
     pub(crate) helpers: IndexMap<(StringId, TypeId), FunctionId, FxBuildHasher>,
 }
 
@@ -137,6 +140,8 @@ impl Module {
             constants: Interner::default(),
             strings: Interner::default(),
             builtin_variables: IndexMap::default(),
+            constant_variables: IndexMap::default(),
+            instructions_built: 0,
             helpers: IndexMap::default(),
         }
     }
@@ -180,6 +185,12 @@ impl Module {
         }
     }
 
+    /// Fails once there are twice as many instructions as a module may have ids. A short input can
+    /// expand without bound, so lowering asks as it goes.
+    pub fn check_size(&self) -> Result<(), LowerError> {
+        LowerError::check_limit("the number of instructions", self.instructions_built, 1 << 23)
+    }
+
     /// The name of `function`, or its number if it has none.
     pub fn function_name(&self, function: FunctionId) -> String {
         self.functions[function]
@@ -215,6 +226,18 @@ impl Module {
             decorations: Vec::new(),
             retained: false,
         })
+    }
+
+    /// A variable in constant memory that holds `contents`.
+    pub fn constant_variable(&mut self, contents: ConstId) -> GlobalId {
+        if let Some(&known) = self.constant_variables.get(&contents) {
+            return known;
+        }
+        let id = self.add_global(None, StorageClass::UniformConstant, self[contents].ty);
+        self.globals[id].initializer = Some(contents);
+        self.globals[id].decorations.push(Decoration::new(spirv::Decoration::Constant, &[]));
+        self.constant_variables.insert(contents, id);
+        id
     }
 
     /// The variable of type `ty` through which the runtime provides `builtin`.

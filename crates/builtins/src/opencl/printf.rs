@@ -1,8 +1,6 @@
 //! `printf`. OpenCL wants its strings in constant memory; HIP and C put them elsewhere.
 
-use spirv_llc_mir::{
-    Builder, ClOp, Decoration, Extension, LowerError, Op, Operand, StorageClass, Type, Value,
-};
+use spirv_llc_mir::{Builder, ClOp, Extension, LowerError, Op, Operand, StorageClass, Type, Value};
 
 use super::origin;
 use crate::call::Call;
@@ -86,8 +84,5 @@ fn copy_literal(b: &mut Builder<'_>, literal: Value) -> Option<Value> {
     if !matches!(b[ty], Type::Array { element, .. } if element == byte) {
         return None;
     }
-    let copy = b.add_global(None, StorageClass::UniformConstant, ty);
-    b.globals[copy].initializer = Some(contents);
-    b.globals[copy].decorations.push(Decoration::new(spirv::Decoration::Constant, &[]));
-    Some(copy.into())
+    Some(b.constant_variable(contents).into())
 }

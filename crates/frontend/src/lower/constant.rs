@@ -75,7 +75,7 @@ impl Scope<'_> {
                 | LLVMConstantPointerNullValueKind
                 | LLVMConstantTargetNoneValueKind,
                 _,
-            ) => self.null_constant(ty)?,
+            ) => self.module.null(self.types[ty].value),
             (LLVMConstantIntValueKind, Kind::Int(_)) => {
                 self.types.scalar_constant(self.module, ty, &constant.limbs())
             }
@@ -104,21 +104,6 @@ impl Scope<'_> {
         Ok(id.into())
     }
 
-    /// Zero. The handles for which SPIR-V has no null are undefined instead.
-    fn null_constant(&mut self, ty: Ty) -> Result<ConstId> {
-        let ty = self.types[ty].value;
-        let has_null = !matches!(
-            self.module.type_declaration(ty).op,
-            Op::TypeImage
-                | Op::TypeSampler
-                | Op::TypeSampledImage
-                | Op::TypePipe
-                | Op::TypePipeStorage
-                | Op::TypeNamedBarrier
-        );
-        Ok(if has_null { self.module.null(ty) } else { self.module.undef(ty) })
-    }
-
     fn data_array(&mut self, constant: llvm::Value, ty: Ty, element: Ty) -> Result<ConstId> {
         let size = self.types.scalar_bits(element) as usize / 8;
         let elements = constant.raw_data().chunks_exact(size).map(|bytes| {
@@ -143,7 +128,7 @@ impl Scope<'_> {
             LLVMAddrSpaceCast => {
                 let pointer = self.constant(expression.operand(0))?.value;
                 return Ok(if self.module.is_zero(pointer) {
-                    self.null_constant(ty)?.into()
+                    self.module.null(self.types[ty].value).into()
                 } else {
                     pointer
                 });

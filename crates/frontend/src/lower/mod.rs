@@ -112,7 +112,8 @@ impl Scope<'_> {
         failures.extend(self.lower_constructors());
         failures.extend(self.read_execution_modes());
         while let Some((function, id)) = self.symbols.pending_bodies.pop_front() {
-            if failures.len() >= MAX_ERRORS || self.types.wanted_spaces != self.types.spaces() {
+            let is_full = !failures.is_empty() && self.module.check_size().is_err();
+            if failures.len() >= MAX_ERRORS || is_full || self.types.wanted_spaces != self.types.spaces() {
                 break;
             }
             failures.extend(function::lower(self, function, id).err());

@@ -185,17 +185,22 @@ impl Scope<'_> {
         hints
     }
 
-    /// The pointees that a callee which is declared already wants for the arguments of `call`.
-    fn pointees_of_call(&self, call: llvm::Value) -> Vec<(llvm::Value, TypeId)> {
-        let Some(Ok(Callee::Function(callee))) = self.symbols.callees.get(&call.callee()) else {
-            return Vec::new();
-        };
-        let params =
-            self.module.signature(self.module.functions[*callee].ty).map_or(&[][..], |(_, params)| params);
-        call.args()
-            .zip(params)
-            .filter_map(|(arg, &param)| Some((arg, self.module.pointer_parts(param)?.1)))
-            .collect()
+    /// The pointees that the callee of `call` is known or likely to want for its arguments.
+    fn pointees_of_call(&mut self, call: llvm::Value) -> Vec<(llvm::Value, TypeId)> {
+        let callee = call.callee();
+        if let Some(Ok(Callee::Function(id))) = self.symbols.callees.get(&callee) {
+            let params =
+                self.module.signature(self.module.functions[*id].ty).map_or(&[][..], |(_, params)| params);
+            let pointee = |(arg, &param)| Some((arg, self.module.pointer_parts(param)?.1));
+            return call.args().zip(params).filter_map(pointee).collect();
+        }
+        // A builtin that returns numbers and takes a pointer mostly reads them there.
+        let is_declared = callee.kind() == llvm::ValueKind::LLVMFunctionValueKind && callee.is_declaration();
+        let pointer =
+            call.args().find(|arg| is_declared && arg.ty().is_pointer() && arg.ty().address_space() != 0);
+        let number =
+            pointer.and_then(|_| self.value_type(call.ty()).ok()).map(|result| self.module.scalar(result));
+        pointer.zip(number.filter(|&number| self.module.scalar_bits(number).is_some())).into_iter().collect()
     }
 
     fn add_attributes(&mut self, function: llvm::Value, id: FunctionId) {

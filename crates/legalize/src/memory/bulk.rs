@@ -5,7 +5,7 @@ use spirv_llc_mir::{Access, Builder, Flags, Op, StorageClass, Value, operands};
 
 use crate::{Legalizer, Result, Typed};
 
-/// The largest `memmove` that goes through a variable, and the largest `memset` that is one store.
+/// The largest `memmove` that goes through a variable, and the largest `memset` that is one copy.
 const SMALL_BYTES: u64 = 256;
 
 impl Legalizer<'_> {
@@ -72,12 +72,8 @@ impl Legalizer<'_> {
             (Some(small @ ..=SMALL_BYTES), Value::Const(element)) if size == 1 => {
                 // Drivers split the store of an array into one for each byte, but keep a copy whole.
                 let array = b.array_type(ty, small);
-                let (bytes, buffer) = (
-                    b.composite_constant(array, vec![element; small as usize]),
-                    b.add_global(None, StorageClass::UniformConstant, array),
-                );
-                b.globals[buffer].initializer = Some(bytes);
-                b.globals[buffer].decorations.push(spirv_llc_mir::Decoration::new(Decoration::Constant, &[]));
+                let bytes = b.composite_constant(array, vec![element; small as usize]);
+                let buffer = b.constant_variable(bytes);
                 copy((target, access), (buffer.into(), Access::aligned(1)), count, b);
             }
             _ => {

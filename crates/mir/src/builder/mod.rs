@@ -117,6 +117,7 @@ impl<'m> Builder<'m> {
     fn append_new(&mut self, op: Op, ty: TypeId, operands: impl IntoIterator<Item = Operand>) -> InstId {
         let inst = self.body.create(op, ty, self.origin, operands);
         self.body[inst].flags = self.flags;
+        self.module.instructions_built += 1;
         self.append(inst);
         inst
     }

@@ -182,7 +182,7 @@ impl FunctionLowering<'_> {
                         self.legalizer.int_op(IntOp::Compare(IntPredicate::Eq), flag, &[selector, case])?;
                     let index = self.legalizer.b.u32(index);
                     number = self.legalizer.b.select(matches, index, number);
-                    self.legalizer.check_size()?;
+                    self.legalizer.b.check_size()?;
                 }
                 return Ok((number, (1..successors.into()).collect()));
             }

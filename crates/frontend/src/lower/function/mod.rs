@@ -123,7 +123,7 @@ impl FunctionLowering<'_> {
                 b.body.ranges.extend(range.map(|range| (id, range)));
             }
         }
-        self.legalizer.check_size()
+        self.legalizer.b.check_size()
     }
 
     /// What the operand `value` has become.

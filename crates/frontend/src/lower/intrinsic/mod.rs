@@ -6,7 +6,7 @@ mod misc;
 mod table;
 mod vector;
 
-use spirv_llc_legalize::{Cast, FloatOp, IntOp, Legalizer, Ty, Typed};
+use spirv_llc_legalize::{Cast, FloatOp, IntOp, Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::spirv::{Decoration, FPRoundingMode};
 use spirv_llc_mir::{ClOp, LowerError, Op, Value};
 
@@ -144,8 +144,11 @@ fn convert(cast: Cast, call: &Call, legalizer: &mut Legalizer) -> Result<Value> 
         b"round.upward" => FPRoundingMode::RTP,
         b"round.downward" => FPRoundingMode::RTN,
         b"round.tonearestaway" => return Err(LowerError::unsupported("rounding ties away from zero")),
-        _ => return legalizer.cast(cast, call.args[0], call.result),
+        _ => FPRoundingMode::RTE,
     };
+    if mode == FPRoundingMode::RTE || legalizer.types.scalar_kind(call.args[0].ty) == Kind::Int(1) {
+        return legalizer.cast(cast, call.args[0], call.result);
+    }
     legalizer.map_lanes(call.result, &call.args[..1], |legalizer, result, args| {
         let value = legalizer.cast(cast, args[0], result)?;
         if !matches!(
