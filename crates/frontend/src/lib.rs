@@ -1,4 +1,15 @@
 //! Reads LLVM IR and lowers it to the machine IR. No other crate touches LLVM.
+//!
+//! `input` turns bytes into a verified module, `llvm` is a read-only view of that module, and `lower`
+//! walks the view once, handing each operation to the legaliser or to the builtins.
+//!
+//! # Invariants
+//!
+//! - LLVM only parses and verifies. No pass runs, no target is linked, and lowering changes no IR.
+//! - No handle to LLVM leaves this crate, and `unsafe` stays in `input` and `llvm`.
+//! - Lowering recurses only on the nesting of types, constants and debug information, each to a limit.
+//! - The functions that the input defines get the first ids, in source order. With an instruction's
+//!   origin, that is how [`Input::locate`] finds what a later stage complains about.
 
 mod input;
 mod llvm;
