@@ -108,6 +108,12 @@ impl Body {
         body
     }
 
+    /// Frees the room that was left for growth, which all bodies together would hold to the end.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.insts.shrink_to_fit();
+        self.operands.shrink_to_fit();
+    }
+
     /// Whether the function has no blocks.
     pub fn is_declaration(&self) -> bool {
         self.layout.is_empty()

@@ -71,6 +71,10 @@ impl<K, V> Default for Table<K, V> {
 }
 
 impl<K: Id, V> Table<K, V> {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+    }
+
     /// A side table with `value` for each of the first `len` ids.
     pub fn filled(len: usize, value: V) -> Self
     where

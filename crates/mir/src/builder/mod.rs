@@ -64,6 +64,7 @@ impl<'m> Builder<'m> {
     pub fn finish(mut self) {
         let entry = self.body.layout[0];
         self.body.blocks[entry].splice(..0, self.variables);
+        self.body.shrink_to_fit();
         self.module.functions[self.function].body = self.body;
     }
 

@@ -1,4 +1,4 @@
-//! Tunes the C library's heap, which LLVM and the compiler share, for a process that soon ends.
+//! Tunes glibc's heap, which LLVM and the compiler share, for a process that soon ends.
 //!
 //! Allocating is cheap next to what the kernel then does: a fault for each new page, and a walk of
 //! the page tables for most lookups in LLVM's large hash tables. Huge pages remove both.
@@ -8,24 +8,29 @@ use std::ffi::c_int;
 use std::hint::black_box;
 
 const HUGE_PAGE: usize = 2 << 20;
-/// More than any real input needs. What is reserved and never touched costs nothing.
-const HEAP_PER_INPUT_BYTE: usize = 64;
-/// glibc's own padding, and the largest block that it will take from the heap.
-const USUAL_PADDING: c_int = 128 << 10;
+/// More than real input needs. What is reserved and never touched costs nothing.
+const HEAP_PER_INPUT_BYTE: usize = 96;
+const LARGEST_RESERVE: usize = 2 << 30;
+/// The largest block that glibc will take from the heap, and its default for how many it maps instead.
 const LARGEST_BLOCK: c_int = 32 << 20;
+const MAPPED_BLOCKS: c_int = 65_536;
 
-/// Extends the heap once, by enough for an input of this size, and asks for huge pages there.
-/// Every step is a hint: if one fails, the heap goes on growing in the usual way.
+/// Extends the heap by enough for an input of this size, and has it go on in huge pages.
+/// Every step is a hint: if one fails, the heap grows in the usual way.
 pub(super) fn reserve(input_size: usize) {
-    let size = input_size.saturating_mul(HEAP_PER_INPUT_BYTE).saturating_add(2 * HUGE_PAGE);
-    // SAFETY: no call changes memory that is in use, and the one block allocated is freed.
+    let size = input_size.saturating_mul(HEAP_PER_INPUT_BYTE).min(LARGEST_RESERVE) + 2 * HUGE_PAGE;
+    // SAFETY: only the new block is advised and resized, and neither changes any contents.
     unsafe {
         libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        let block = black_box(libc::malloc(size));
+        if !block.is_null() {
+            let gap = block.align_offset(HUGE_PAGE);
+            libc::madvise(block.byte_add(gap), size - gap, libc::MADV_HUGEPAGE);
+            // The gap stays allocated and untouched, so that the next block starts a huge page.
+            black_box(libc::realloc(block, gap));
+        }
+        libc::mallopt(libc::M_MMAP_MAX, MAPPED_BLOCKS);
         libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
-        libc::mallopt(libc::M_TOP_PAD, size.try_into().unwrap_or(c_int::MAX));
-        let start = libc::sbrk(0);
-        libc::free(black_box(libc::malloc(HUGE_PAGE)));
-        libc::madvise(start, libc::sbrk(0).addr() - start.addr(), libc::MADV_HUGEPAGE);
-        libc::mallopt(libc::M_TOP_PAD, USUAL_PADDING);
     }
 }
