@@ -36,6 +36,14 @@ pub enum Problem {
         /// The largest value that is allowed.
         limit: usize,
     },
+    /// The module has more ids than its consumer takes.
+    #[error("the module's id bound, {bound}, exceeds the limit of {limit}")]
+    TooManyIds {
+        /// One more than the largest id.
+        bound: usize,
+        /// The target's `max_id_bound`.
+        limit: usize,
+    },
     /// A variable's initialiser holds the variable's own address, or that of one that leads back to it.
     #[error("the initialiser of '{0}' depends on the variable's own address, which SPIR-V cannot express")]
     InitializerCycle(String),
@@ -58,6 +66,9 @@ impl AnalysisError {
         match &self.problem {
             Problem::Unmet { help, .. } => help,
             Problem::TooLarge { .. } => "split it into smaller parts",
+            Problem::TooManyIds { .. } => {
+                "split the module, or raise --max-id-bound if its consumer takes more"
+            }
             Problem::InitializerCycle(_) => "store the address from a kernel, or use an index instead",
             Problem::Malformed { .. } => "compare the operands with the SPIR-V specification",
             Problem::DuplicateKernel(_) => "rename one of them",

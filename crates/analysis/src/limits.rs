@@ -12,7 +12,6 @@ use crate::{AnalysisError, Entity, Problem, Registry};
 pub const MAX_NAME_BYTES: usize = 65_535;
 
 const MAX_WORDS: usize = 65_535;
-const MAX_ID_BOUND: usize = 4_194_303;
 const MAX_GLOBALS: usize = 65_535;
 const MAX_LOCALS: usize = 524_287;
 const MAX_MEMBERS: usize = 16_383;
@@ -101,6 +100,7 @@ impl<'a> Limits<'a> {
         let Self { module, registry, results } = self;
         let labels: usize = registry.functions.iter().map(|&id| module.functions[id].body.layout.len()).sum();
         let imports = 1 + usize::from(registry.uses_debug_info);
+        let (bound, limit) = (imports + results + labels + 1, module.target.max_id_bound as usize);
         let globals =
             registry.declarations.iter().filter(|entity| matches!(entity, Entity::Global(_))).count();
         let locals = registry.functions.iter().map(move |&id| {
@@ -113,7 +113,7 @@ impl<'a> Limits<'a> {
         });
         let (depth, deepest) = self.deepest_struct().unzip();
         [
-            (Site::Module, check("the module's id bound", imports + results + labels + 1, MAX_ID_BOUND)),
+            (Site::Module, if bound > limit { Err(Problem::TooManyIds { bound, limit }) } else { Ok(()) }),
             (Site::Module, check("the number of global variables", globals, MAX_GLOBALS)),
             (
                 deepest.map_or(Site::Module, |ty| graph.first_use(Entity::Type(ty))),

@@ -35,6 +35,7 @@ pub struct Options {
     pub(crate) extensions: Vec<String>,
     pub(crate) avoided_capabilities: Vec<String>,
     pub(crate) no_image_support: bool,
+    pub(crate) max_id_bound: Option<u32>,
     pub(crate) opt_level: OptLevel,
     pub(crate) rewrites: Vec<String>,
     pub(crate) phi_threshold: Option<u32>,

@@ -25,6 +25,8 @@ pub struct Target {
     pub fixed_version: Option<Version>,
     /// The extensions that the module may use.
     pub extensions: ExtensionSet,
+    /// The largest id bound that the consumer takes.
+    pub max_id_bound: u32,
     /// The extensions that the user enabled one by one, and not as part of a group.
     named_extensions: ExtensionSet,
     environment: Option<Environment>,
@@ -44,12 +46,16 @@ pub enum Obstacle {
 }
 
 impl Target {
+    /// The id bound that the specification requires every consumer to take.
+    pub const UNIVERSAL_ID_BOUND: u32 = 4_194_303;
+
     /// A target with no extension and no limit on version or capabilities.
     pub fn new(pointer_bits: u32) -> Self {
         Self {
             pointer_bits,
             fixed_version: None,
             extensions: ExtensionSet::default(),
+            max_id_bound: Self::UNIVERSAL_ID_BOUND,
             named_extensions: ExtensionSet::default(),
             environment: None,
             has_images: true,

@@ -13,7 +13,7 @@ use crate::shell::Run;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Contender {
-    /// spirv-llc with this `-O` flag.
+    /// spirv-llc with these space-separated flags.
     Ours(&'static str),
     /// llc with this `-O` flag.
     Llc(&'static str),

@@ -53,6 +53,7 @@ pub(super) fn report_large_module(bench: &Bench) -> Result<String> {
 }
 
 fn ours_and_floor(bench: &Bench, input: &Path) -> Result<(Cost, Cost)> {
-    let [ours, floor] = bench.contenders.race([Ours("-O2"), Floor], input)?;
+    // The large module has more ids than SPIR-V obliges a consumer to take.
+    let [ours, floor] = bench.contenders.race([Ours("-O2 --max-id-bound=100000000"), Floor], input)?;
     ours.zip(floor).with_context(|| format!("spirv-llc fails on {}", input.display()))
 }

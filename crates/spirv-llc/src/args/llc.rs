@@ -71,6 +71,11 @@ pub(super) const TARGET: Section = Section {
             Text(|c, list| c.options.avoided_capabilities.push(list.into())),
         ),
         Flag::new(
+            "--max-id-bound=N",
+            "The consumer takes modules with an id bound up to N (default 4194303, which all do)",
+            Parse(|c, bound| number(bound).map(|bound| c.options.max_id_bound = Some(bound))),
+        ),
+        Flag::new(
             "--no-image-support",
             "The device has no images",
             Switch(|c, on| c.options.no_image_support = on),

@@ -17,6 +17,9 @@ pub(super) fn run(binary: &[u8], options: &Options) -> Result<(), Error> {
     if let Some(name) = options.target_env.as_deref().filter(|&name| name != "opencl3.0") {
         validator.args(["--target-env", name]);
     }
+    if let Some(bound) = options.max_id_bound {
+        validator.args(["--max-id-bound", &bound.to_string()]);
+    }
     let output = feed(validator.arg("-"), binary).map_err(|error| {
         let report = Diagnostic::error(format!("cannot run {}: {}", program.display(), describe(&error)));
         Error::new(report.with_help("install SPIRV-Tools, or set SPIRV_VAL to the path of spirv-val"), None)

@@ -78,6 +78,7 @@ fn configure(options: &Options, triple: &str) -> Result<Target, Diagnostic> {
         if let Some(highest) = options.max_version.filter(|&highest| highest < Version::V1_6) {
             target.fixed_version = Some(target.fixed_version.map_or(highest, |fixed| fixed.min(highest)));
         }
+        target.max_id_bound = options.max_id_bound.unwrap_or(target.max_id_bound);
         if options.no_image_support {
             target.disable_images();
         }
