@@ -80,7 +80,7 @@ fn uses(e: &Editor<'_>) -> Vec<Use> {
     }
 
     let mut uses = Vec::new();
-    for user in e.body.instructions().filter(|&inst| !e.body.is_debug_info(inst)) {
+    for user in e.body.instructions() {
         for (position, operand) in e.body.operands(user).iter().enumerate() {
             let Some(Value::Inst(used)) = operand.value() else { continue };
             let Some(variable) = homes[used] else { continue };
