@@ -38,7 +38,12 @@ impl Missing {
 
 impl fmt::Display for Missing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot find {}: run `cargo xtask setup`, or check {}", self.what, self.variable)
+        match variable(self.variable) {
+            Some(value) if self.variable != "PATH" => {
+                write!(f, "cannot find {} through {}={}", self.what, self.variable, value.display())
+            }
+            _ => write!(f, "cannot find {}: run `cargo xtask setup`, or set {}", self.what, self.variable),
+        }
     }
 }
 

@@ -78,6 +78,12 @@ pub(crate) const TEST: &[Need] = &[
         source: Source::Debian(&["llvm-22-runtime"]),
     },
     Need {
+        name: "clang's tools for HIP",
+        variable: Some("LLVM_BIN"),
+        find: || Ok(llvm_tool("clang-offload-bundler")?),
+        source: Source::Debian(&["clang-tools-22"]),
+    },
+    Need {
         name: "Csmith",
         variable: None,
         find: || Ok(toolchain::csmith_headers().and(toolchain::csmith())?),
