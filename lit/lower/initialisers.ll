@@ -8,7 +8,8 @@
 ; CHECK-DAG: %[[#I8:]] = OpTypeInt 8 0
 ; CHECK-DAG: OpConstant %[[#I8]] 13
 ; CHECK-DAG: %[[#BYTES:]] = OpSpecConstantOp %[[#]] Bitcast %[[#WORDS]]
-; CHECK-DAG: %[[#THIRD:]] = OpSpecConstantOp %[[#]] PtrAccessChain %[[#BYTES]]
+; CHECK-DAG: %[[#WRAPPED:]] = OpSpecConstantOp %[[#]] Bitcast %[[#BYTES]]
+; CHECK-DAG: %[[#THIRD:]] = OpSpecConstantOp %[[#]] PtrAccessChain %[[#WRAPPED]]
 ; CHECK-DAG: OpSpecConstantComposite %[[#]] %[[#THIRD]]
 @record = addrspace(1) constant { ptr addrspace(1), <4 x i1>, [0 x i32] } {
   ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @other_name, i32 2),

@@ -18,6 +18,8 @@ const UNCHECKED: &[(&str, &str)] = &[
     ("ImageReadWrite", "an image with the access qualifier ReadWrite"),
     ("AtomicFloat", "each width of float; spirv-val is content with any one"),
     ("SPV_EXT_shader_atomic_float_add", "the extension for halves, which builds on it"),
+    ("SPV_KHR_cooperative_matrix", "CooperativeMatrixKHR, even where another capability implies that"),
+    ("SPV_KHR_float_controls", "a user who names it and no version"),
     ("SPV_KHR_no_integer_wrap_decoration", "a user who names it and no version"),
 ];
 

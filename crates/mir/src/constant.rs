@@ -1,6 +1,6 @@
 //! Constants, and the module's ways to make and inspect them.
 
-use spirv::Op;
+use spirv::{Op, StorageClass};
 
 use crate::{ConstId, Module, Operand, Type, TypeId, Value};
 
@@ -118,6 +118,17 @@ impl Module {
             ty,
             [Operand::Literal(op as u32)].into_iter().chain(operands),
         )
+    }
+
+    /// The byte `offset` bytes after the constant address `base` in `class`, by the access chain `op`.
+    pub fn constant_byte_offset(&mut self, op: Op, class: StorageClass, base: Value, offset: u64) -> ConstId {
+        // rspirv reads a constant access chain only if it has one index, so the byte gets a structure.
+        let byte = self.int_type(8);
+        let wrapper = self.struct_type(&[byte]);
+        let (wrappers, bytes) = (self.pointer_type(class, wrapper), self.pointer_type(class, byte));
+        let base = self.constant_operation(Op::Bitcast, wrappers, &[base]);
+        let operands = [base.into(), self.size(offset), self.u32(0)];
+        self.constant_operation(op, bytes, &operands)
     }
 
     /// What `value` is, if it is a constant.

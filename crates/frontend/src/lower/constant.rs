@@ -53,9 +53,9 @@ impl Scope<'_> {
         };
         let (ty, class) =
             (global.ty, self.module.pointer_parts(global.ty).map_or(StorageClass::Generic, |parts| parts.0));
-        let (bytes, zero) = (self.module.byte_pointer_type(class), self.module.size(0));
+        let bytes = self.module.byte_pointer_type(class);
         if ty == bytes {
-            self.module.constant_operation(Op::InBoundsPtrAccessChain, bytes, &[value, zero])
+            self.module.constant_byte_offset(Op::InBoundsPtrAccessChain, class, value, 0)
         } else {
             self.module.constant_operation(Op::Bitcast, bytes, &[value])
         }
@@ -173,15 +173,10 @@ impl Scope<'_> {
     fn constant_address(&mut self, expression: llvm::Value) -> Result<Option<Value>> {
         let Some(offset) = self.constant_offset(expression)? else { return Ok(None) };
         let base = self.constant(expression.operand(0))?.value;
-        let (base, offset) = (self.as_constant(base), self.module.size(offset));
-        let (op, ty) = (
-            if expression.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain },
-            self.module[base].ty,
-        );
-        let to_bytes = self
-            .module
-            .pointer_parts(ty)
-            .is_some_and(|(_, pointee)| self.module.int_bits(pointee) == Some(8));
-        Ok(to_bytes.then(|| self.module.constant_operation(op, ty, &[base.into(), offset]).into()))
+        let base = self.as_constant(base);
+        let op = if expression.is_in_bounds() { Op::InBoundsPtrAccessChain } else { Op::PtrAccessChain };
+        let parts = self.module.pointer_parts(self.module[base].ty);
+        let to_bytes = parts.filter(|&(_, pointee)| self.module.int_bits(pointee) == Some(8));
+        Ok(to_bytes.map(|(class, _)| self.module.constant_byte_offset(op, class, base.into(), offset).into()))
     }
 }
