@@ -1,5 +1,6 @@
 //! The execution tests, one module for each topic.
 
+mod atomics;
 mod builtins;
 mod driver;
 mod kernels;

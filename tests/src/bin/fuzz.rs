@@ -102,7 +102,7 @@ fn campaign(options: &Options, name: &str, source: Source, runtimes: &[Runtime])
         let case = source.case(seed)?;
         let report = case.check(runtimes)?;
         *tally.entry(report.verdict).or_insert(0) += 1;
-        if report.verdict != Verdict::Right {
+        if report.verdict > Verdict::Right {
             println!("{name} {seed}: {report}");
             let file = keep(options, &format!("{name}-{seed}.ll"), &case)?;
             if report.verdict.is_failure() && !options.no_reduce {

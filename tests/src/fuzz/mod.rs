@@ -24,7 +24,9 @@ pub struct Case {
 /// How a case ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
-    /// The module is valid and, if it can run, gave the host's result.
+    /// The module is valid, and was not meant to run or has no runtime to run on.
+    Valid,
+    /// The module gave the host's result.
     Right,
     /// One runtime gave the host's result, after another had failed.
     RightOnOneRuntime,
@@ -93,13 +95,15 @@ impl Case {
         if let Err(error) = validate(&module, &[]) {
             return Report::new(Verdict::Invalid, error);
         }
+        let uses_half = self.kernel.as_ref().is_some_and(|kernel| kernel.uses_half);
+        let runtimes: Vec<_> = runtimes.iter().filter(|runtime| !uses_half || runtime.is_intel()).collect();
         match &self.launch {
-            Some(launch) if !runtimes.is_empty() => self.execute(&Program::Spirv(module), launch, runtimes),
-            _ => Ok(Report { verdict: Verdict::Right, reasons: Vec::new() }),
+            Some(launch) if !runtimes.is_empty() => self.execute(&Program::Spirv(module), launch, &runtimes),
+            _ => Ok(Report { verdict: Verdict::Valid, reasons: Vec::new() }),
         }
     }
 
-    fn execute(&self, program: &Program, launch: &Launch, runtimes: &[Runtime]) -> Result<Report> {
+    fn execute(&self, program: &Program, launch: &Launch, runtimes: &[&Runtime]) -> Result<Report> {
         let expected = match run_on_host(&self.ir, launch) {
             Ok(outcome) => outcome.read::<u8>(0),
             Err(error) => return Report::new(Verdict::NoReference, error),

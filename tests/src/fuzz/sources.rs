@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::Case;
 use crate::generate::Kernel;
-use crate::{Launch, Result, Runtime, c_to_ir, llvm_tool, opencl_to_ir, opt, run};
+use crate::{Launch, Result, c_to_ir, llvm_tool, opencl_to_ir, opt, run};
 
 /// A kind of random program.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,7 @@ impl Source {
 }
 
 fn generated(seed: u64, rng: &mut Rng) -> Result<Case> {
-    let kernel = Kernel::new(seed, Runtime::intel()?.is_some());
+    let kernel = Kernel::new(seed, seed % 8 == 7);
     let ir = if rng.u8(..4) == 0 { opt(&kernel.ir, &["-O3"])? } else { kernel.ir.clone() };
     Ok(Case { ir, flags: Vec::new(), launch: Some(kernel.launch.clone()), kernel: Some(kernel) })
 }

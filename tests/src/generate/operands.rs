@@ -27,7 +27,7 @@ impl Generator {
         let long = self.number(1..=36);
         self.lane_counts = vec![self.pick(&[2, 3, 4]), self.pick(&[2, 4, 8, 16]), self.number(1..8), long];
         self.formats = vec![FLOAT, DOUBLE];
-        for (format, wanted) in [(BFLOAT, self.one_in(2)), (HALF, self.one_in(3) && half)] {
+        for (format, wanted) in [(BFLOAT, self.one_in(2)), (HALF, half)] {
             self.formats.extend(wanted.then_some(format));
         }
     }

@@ -1,0 +1,41 @@
+//! The compare-exchange loops, with many work-items contending for one word.
+
+use spirv_llc_tests::{Launch, Program, Result, Runtime, compile};
+
+/// Each work-item updates its neighbours' word, in a cell that its id chooses.
+const KERNEL: &str = r#"
+declare spir_func i64 @_Z13get_global_idj(i32)
+
+define spir_kernel void @test(ptr addrspace(1) %bytes, ptr addrspace(1) %halves, ptr addrspace(1) %words) {
+  %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %cell = urem i64 %id, 3
+  %byte = getelementptr i8, ptr addrspace(1) %bytes, i64 %cell
+  atomicrmw add ptr addrspace(1) %byte, i8 7 monotonic
+  %half = getelementptr i16, ptr addrspace(1) %halves, i64 %cell
+  atomicrmw sub ptr addrspace(1) %half, i16 1 syncscope("device") seq_cst
+  atomicrmw uinc_wrap ptr addrspace(1) %words, i32 999 monotonic
+  %float = getelementptr float, ptr addrspace(1) %words, i64 1
+  atomicrmw fadd ptr addrspace(1) %float, float 0.5 acq_rel
+  ret void
+}
+"#;
+
+#[test]
+fn no_update_is_lost() -> Result {
+    const PER_CELL: u32 = 100_003;
+    let launch = Launch::new("test", &[3 * PER_CELL as usize]).group(&[3]);
+    let launch = launch.buffer(&[0u8, 0, 0, 42]).buffer(&[0u16, 0, 0, 42]).zeroed::<u32>(2);
+    let program = Program::Spirv(compile(KERNEL, &["-mtriple=spirv64-unknown-unknown"])?);
+    let (byte, half) = ((7 * PER_CELL) as u8, PER_CELL.wrapping_neg() as u16);
+    for runtime in Runtime::all()? {
+        let outcome = runtime.run(&program, &launch)?;
+        assert_eq!(outcome.read::<u8>(0), [byte, byte, byte, 42], "on {runtime}");
+        assert_eq!(outcome.read::<u16>(1), [half, half, half, 42], "on {runtime}");
+        assert_eq!(
+            outcome.read::<u32>(2),
+            [3 * PER_CELL % 1000, (1.5 * PER_CELL as f32).to_bits()],
+            "on {runtime}"
+        );
+    }
+    Ok(())
+}
