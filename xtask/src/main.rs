@@ -66,7 +66,7 @@ const TASKS: &[Task] = &[
     },
     Task {
         name: "bench",
-        arguments: "[FOLDER] [compile-time | scaling | large-module | run-time]... [--publish]",
+        arguments: "[FOLDER] [compile-time | scaling | large-module | run-time | rewrites]... [--publish]",
         summary: "Measure against llc on the kernels in FOLDER; --publish rewrites docs/performance.md",
         run: bench::run,
     },

@@ -1,7 +1,7 @@
 //! Removes instructions that have no effect and whose results nothing needs.
 
 use spirv_llc_mir::spirv::MemoryAccess;
-use spirv_llc_mir::{Body, ClOp, Flags, InstId, Op, Operand, Table, Value};
+use spirv_llc_mir::{Body, ClOp, InstId, Op, Operand, Table, Value};
 
 /// Removes every dead instruction that is not `pinned`, including cycles of phis.
 pub(crate) fn remove(body: &mut Body, pinned: impl Fn(InstId) -> bool) {
@@ -38,7 +38,6 @@ const PURE: [(Op, Op); 11] = [
 
 fn has_no_effect(body: &Body, inst: InstId) -> bool {
     match body[inst].op {
-        _ if body[inst].flags.contains(Flags::GLUE) => true,
         Op::Load => !is_volatile(body, inst),
         Op::ExtInst => body.extended_op(inst).is_some_and(|op| !touches_outside(op)),
         op => PURE.iter().any(|&(first, last)| (first as u32..=last as u32).contains(&(op as u32))),

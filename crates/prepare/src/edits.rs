@@ -69,6 +69,9 @@ impl Edits {
             body.blocks[block].clear();
             body.blocks[block].append(&mut new);
         }
+        for record in body.debug_info.iter_mut().flat_map(|info| &mut info.records) {
+            record.value = self.current(record.value);
+        }
     }
 
     fn push_inserted(&self, latest: Option<InstId>, block: &mut Vec<InstId>) {

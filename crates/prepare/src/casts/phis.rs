@@ -8,7 +8,9 @@ use crate::editor::Editor;
 
 pub(super) fn run(e: &mut Editor<'_>) {
     for cast in e.find(|code| code == Core(Op::Bitcast)) {
-        let Some(phi) = cast_source(e, cast.into()).and_then(|source| e.matching(source, Core(Op::Phi)))
+        let is_own_phi =
+            |&source: &Value| matches!(e.definition(source), Some((Op::Phi, _))) && e.has_one_use(source);
+        let Some(phi) = cast_source(e, cast.into()).filter(is_own_phi).and_then(|phi| e.operation(phi))
         else {
             continue;
         };
@@ -16,7 +18,7 @@ pub(super) fn run(e: &mut Editor<'_>) {
         let is_free = |&input: &Value| {
             e.is_zero(input) || cast_source(e, input).is_some() || Step::to(e, input, ty).is_some()
         };
-        if phi.args.iter().all(is_free) && e.has_one_use(phi.id.into()) {
+        if phi.args.iter().all(is_free) {
             let mut inputs = e.phi_inputs(phi.id);
             for (input, block) in &mut inputs {
                 *input = e.at_end_of(*block, |e| e.cast_pointer(Op::Bitcast, ty, *input));

@@ -99,8 +99,8 @@ fn expression(e: &Editor<'_>, minimum: &Operation, kind: FloatKind) -> Option<Pa
 
 /// What `condition` tests, for which kind of value, and whether it holds for that kind or for all others.
 fn special_test(e: &Editor<'_>, condition: Value, kind: FloatKind) -> Option<(Value, Special, bool)> {
+    let (op, _) = e.definition(condition).filter(|(_, operands)| operands.len() <= 2)?;
     let test = e.operation(condition)?;
-    let Core(op) = test.code else { return None };
     match (op, &test.args[..]) {
         (Op::IsNan, &[x]) => Some((x, Special::Nan, true)),
         (Op::IsInf, &[x]) => Some((x, Special::Infinity, true)),
