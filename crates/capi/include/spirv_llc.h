@@ -2,8 +2,8 @@
  * SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
  *
  * Any number of threads may compile at once. No function prints, exits or unwinds on bad IR.
- * LLVM's bitcode reader trusts its input, so CORRUPT BITCODE can still crash the process or take its
- * memory. Give bitcode of unknown origin to the spirv-llc program instead.
+ * LLVM's reader trusts its input, so CORRUPT BITCODE and a few forms of malformed metadata can still crash
+ * the process or take its memory. Give input of unknown origin to the spirv-llc program instead.
  */
 #ifndef SPIRV_LLC_H
 #define SPIRV_LLC_H

@@ -20,8 +20,9 @@
 //! - The same input and options give the same output, here and on the command line.
 //! - No type of LLVM or of a stage's crate is part of this interface.
 //!
-//! LLVM's bitcode reader trusts its input: *corrupt bitcode* can crash the calling process or take
-//! its memory. Give bitcode of unknown origin to the `spirv-llc` program, which guards against both.
+//! LLVM's reader trusts its input: *corrupt bitcode* and a few forms of malformed metadata can crash the
+//! calling process or take its memory. Give input of unknown origin to the `spirv-llc` program, which
+//! guards against both.
 //!
 //! # Features
 //!

@@ -106,7 +106,9 @@ impl Target {
     /// What rules out `capability`, whatever the version and the extensions.
     pub fn obstacle(&self, capability: Capability) -> Option<Obstacle> {
         match (capability, self.environment) {
-            (Capability::Shader | Capability::Matrix, _) => Some(Obstacle::Shader),
+            (Capability::Shader | Capability::Matrix | Capability::VulkanMemoryModel, _) => {
+                Some(Obstacle::Shader)
+            }
             (Capability::ImageBasic | Capability::LiteralSampler, _) if !self.has_images => {
                 Some(Obstacle::NoImages)
             }

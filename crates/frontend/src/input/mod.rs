@@ -67,6 +67,12 @@ impl Input {
 
     /// Runs LLVM's verifier. If only the debug information is invalid, drops that and returns a warning.
     pub fn verify(&mut self) -> Result<Option<Diagnostic>, Diagnostic> {
+        // The verifier looks flags up by name before it has checked them, and crashes on one without.
+        let has_name =
+            |flag: &llvm::Metadata| flag.operands().get(1).is_some_and(|name| name.as_bytes().is_some());
+        if !self.view().named_metadata(c"llvm.module.flags").iter().all(has_name) {
+            return Err(Diagnostic::error("invalid LLVM IR: a module flag has no name"));
+        }
         let Err(mut complaints) = self.module.verify() else { return Ok(None) };
         if self.module.strip_debug_info() {
             match self.module.verify() {

@@ -120,6 +120,9 @@ impl Scope<'_> {
         if is_undefined && matches!(class, StorageClass::Workgroup | StorageClass::Input) {
             return Ok(());
         }
+        if class == StorageClass::Input {
+            return Err(LowerError::unsupported("an initialiser in the Input storage class"));
+        }
         let constant = self.stored_constant(initializer)?;
         let ty = self.module[constant].ty;
         let constant =

@@ -98,6 +98,9 @@ impl Scope<'_> {
                         "the metadata for the execution mode {mode:?} must hold 1 to {count} integers"
                     ))
                 })?;
+            if mode == Mode::LocalSize && sizes.contains(&0) {
+                return Err(LowerError::Malformed("reqd_work_group_size has a size of zero".to_owned()));
+            }
             sizes.resize(count, 1);
             modes.push(ExecutionMode::new(mode, &sizes));
         }
