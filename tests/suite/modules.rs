@@ -1,4 +1,4 @@
-//! Properties of every module that the lit tests validate.
+//! Properties of the emitted modules, above all of every one that the lit tests validate.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -137,4 +137,16 @@ fn each_capability_and_extension_is_needed() {
         }
     }
     assert!(needless.is_empty(), "spirv-val does not miss {needless:#?}");
+}
+
+#[test]
+fn a_long_structure_is_continued_and_a_long_name_cut() {
+    let (members, name) = (vec!["i32"; 16_385].join(", "), "é".repeat(40_000));
+    let ir =
+        format!("%\"{name}\" = type {{ {members} }}\n@g = addrspace(1) global %\"{name}\" zeroinitializer");
+    let flags = ["-mtriple=spirv64", "--spirv-ext=+SPV_INTEL_long_composites", "-o", "-"];
+    let text = run(compiler().unwrap().args(flags), ir.as_bytes()).unwrap().text();
+    let operands = |opcode| text.split_once(opcode).unwrap().1.lines().next().unwrap().split(' ').count();
+    assert_eq!([operands("OpTypeStruct "), operands("OpTypeStructContinuedINTEL ")], [16_383, 2]);
+    assert!(text.contains(&format!("\"{}\"", "é".repeat(32_767))));
 }

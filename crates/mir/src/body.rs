@@ -199,7 +199,6 @@ impl Body {
     }
 
     /// Takes out the instructions that are `removable` and that no instruction which stays needs.
-
     pub fn remove_unused(&mut self, removable: impl Fn(&Self, InstId) -> bool) {
         let mut live = Table::filled(self.inst_count(), false);
         let mut pending = Vec::new();

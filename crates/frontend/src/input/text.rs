@@ -75,6 +75,7 @@ impl Header {
 fn check_nesting(text: &[u8]) -> Result<(), Diagnostic> {
     let mut depth = 0_u64;
     let mut type_depths = FxHashMap::<&[u8], u64>::default();
+    // The type whose definition is open, and its depth so far.
     let mut defining = None;
     let mut previous: [&[u8]; 2] = [&[]; 2];
     for (start, token) in tokens(text) {
@@ -84,13 +85,13 @@ fn check_nesting(text: &[u8]) -> Result<(), Diagnostic> {
             _ => {}
         }
         if depth == 0 {
-            defining = (token == b"type" && previous[1] == b"=").then_some(previous[0]);
+            type_depths.extend(defining);
+            defining = (token == b"type" && previous[1] == b"=").then_some((previous[0], 0));
             previous = [previous[1], token];
         }
         let mut reached = depth;
-        if let Some(name) = defining {
+        if let Some((_, deepest)) = &mut defining {
             reached += type_depths.get(token).unwrap_or(&0);
-            let deepest = type_depths.entry(name).or_default();
             *deepest = reached.max(*deepest);
         }
         if reached > NESTING_LIMIT {
