@@ -1,11 +1,11 @@
-; RUN: spirv-llc -O0 -mtriple=spirv64 %s -o - | FileCheck %s
+; RUN: spirv-llc -O0 -mtriple=spirv64 %s -o - | FileCheck %s --implicit-check-not=Finalizer
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %s -filetype=obj -o - | spirv-val -
 
+; A list that is one kernel already is left to the host.
 ; CHECK-DAG: OpEntryPoint Kernel %[[#INITIALIZE:]] "__spirv_llc_initialize"
-; CHECK-DAG: OpEntryPoint Kernel %[[#LAST:]] "last"
+; CHECK-DAG: OpEntryPoint Kernel %[[#]] "last"
 ; CHECK-DAG: OpEntryPoint Kernel %[[#]] "late"
 ; CHECK-DAG: OpExecutionMode %[[#INITIALIZE]] Initializer
-; CHECK-DAG: OpExecutionMode %[[#LAST]] Finalizer
 ; CHECK-DAG: OpName %[[#EARLY:]] "early"
 ; CHECK-DAG: OpName %[[#LATE:]] "late.body"
 ; CHECK:     %[[#INITIALIZE]] = OpFunction

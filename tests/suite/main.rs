@@ -3,6 +3,8 @@
 mod atomics;
 mod builtins;
 mod driver;
+mod friendly;
+mod hip;
 mod kernels;
 mod math;
 mod modules;

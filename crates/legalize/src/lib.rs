@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 use spirv_llc_mir::{Body, Builder, ConstId, Flags, InstId, LowerError, Value};
 
 pub use cast::Cast;
-pub use float::{Extremum, FloatOp, bfloat_bits_to_float, float_to_bfloat_bits};
+pub use float::{Extremum, FloatOp, arithmetic_fence, bfloat_bits_to_float, float_to_bfloat_bits};
 pub use handle::constant_sampler;
 pub use int::{IntOp, IntPredicate, reverse_word};
 pub use memory::{Atomic, AtomicOp};

@@ -1,6 +1,7 @@
 //! Arithmetic, bit, relational and logical instructions.
 
 use spirv::Capability;
+use spirv_llc_legalize::arithmetic_fence;
 use spirv_llc_mir::Op::{self, *};
 use spirv_llc_mir::{Access, Builder, ClOp, Extension, Type, Value};
 
@@ -90,12 +91,14 @@ fn find_special(op: Op) -> Option<Definition> {
                 call.forward(b, AssumeTrueKHR);
             }
         }),
-        ExpectKHR => identity(
-            signatures![(T, T) -> T where INTEGERS; (T, T) -> T where BOOLEANS],
-            op,
-            Extension::KhrExpectAssume,
-        ),
-        ArithmeticFenceEXT => identity(signatures![(T) -> T where FLOATS], op, Extension::ExtArithmeticFence),
+        ExpectKHR => {
+            define(signatures![(T, T) -> T where INTEGERS; (T, T) -> T where BOOLEANS], |b, call| {
+                if b.target.has(Extension::KhrExpectAssume) { call.forward(b, ExpectKHR) } else { call[0] }
+            })
+        }
+        ArithmeticFenceEXT => {
+            define(signatures![(T) -> T where FLOATS], |b, call| arithmetic_fence(call[0], b))
+        }
         FixedSqrtALTERA | FixedRecipALTERA | FixedRsqrtALTERA | FixedSinALTERA | FixedCosALTERA
         | FixedSinCosALTERA | FixedSinPiALTERA | FixedCosPiALTERA | FixedSinCosPiALTERA | FixedLogALTERA
         | FixedExpALTERA => {
@@ -110,11 +113,6 @@ fn find_special(op: Op) -> Option<Definition> {
         CopyObject | FPGARegALTERA => define(signatures![(T) -> T], |_, call| call[0]),
         _ => return None,
     })
-}
-
-/// An instruction of `extension` whose value is its first operand.
-fn identity(signatures: &'static [Signature], op: Op, extension: Extension) -> Definition {
-    define(signatures, move |b, call| if b.target.has(extension) { call.forward(b, op) } else { call[0] })
 }
 
 fn float_dot(b: &mut Builder<'_>, call: &Call<'_>) -> Value {

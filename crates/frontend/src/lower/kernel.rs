@@ -29,7 +29,9 @@ pub(super) fn read_source(ir: llvm::Module, module: &mut Module) {
         (c"opencl.ocl.version", SourceLanguage::OpenCL_C),
     ];
     let source = languages.into_iter().find_map(|(name, language)| {
-        let [major, minor, ref revision @ ..] = numbers(*ir.named_metadata(name).first()?)?[..] else {
+        // HIP states the version 0.0, for which drivers would choose the library of OpenCL 1.
+        let [major @ (1..), minor, ref revision @ ..] = numbers(*ir.named_metadata(name).first()?)?[..]
+        else {
             return None;
         };
         let version = major.checked_mul(100)?.checked_add(minor)?.checked_mul(1000)?;

@@ -1,7 +1,7 @@
-//! Global constructors and destructors, as kernels with the modes `Initializer` and `Finalizer`.
+//! Global constructors and destructors, as one kernel that runs the former and one that runs the latter.
 
 use spirv_llc_mir::spirv::ExecutionMode as Mode;
-use spirv_llc_mir::{Builder, ExecutionMode, LowerError, Version};
+use spirv_llc_mir::{Builder, ExecutionMode, LowerError};
 
 use super::symbols::{Callee, Scope};
 use super::{Blame, Failure, Result};
@@ -91,8 +91,8 @@ impl Scope<'_> {
             b.finish();
             kernel
         });
-        // SPIR-V 1.0 lacks the modes. A host enqueues a kernel that the source has by its name.
-        let has_mode = existing.is_none() || self.module.target.version() >= Version::V1_1;
+        // A host enqueues the kernel of C++ for OpenCL by its name, and PoCL runs no module that has the mode.
+        let has_mode = existing.is_none();
         let kernel = &mut self.module.functions[kernel];
         kernel.retained = true;
         let modes =

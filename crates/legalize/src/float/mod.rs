@@ -3,7 +3,7 @@
 mod class;
 mod ops;
 
-use spirv_llc_mir::{Builder, Flags, FloatKind, Op, Value};
+use spirv_llc_mir::{Access, Builder, Extension, Flags, FloatKind, Op, Value};
 
 pub use self::ops::{Extremum, FloatOp};
 use crate::int::Int;
@@ -79,6 +79,17 @@ pub fn bfloat_bits_to_float(bits: Value, b: &mut Builder) -> Value {
 /// The encodings of the `bfloat`s nearest to the `float`s in `value`.
 pub fn float_to_bfloat_bits(value: Value, b: &mut Builder) -> Value {
     Float { value, kind: FloatKind::Float }.nearest_bfloat(b).value
+}
+
+/// `value`, across which no driver may reassociate. Without the extension it goes through volatile memory.
+pub fn arithmetic_fence(value: Value, b: &mut Builder) -> Value {
+    let ty = b.type_of(value);
+    if b.target.has(Extension::ExtArithmeticFence) && b.float_kind(ty).is_some() {
+        return b.unary(Op::ArithmeticFenceEXT, value);
+    }
+    let (slot, access) = (b.variable(ty), Access { volatile: true, ..Access::default() });
+    b.store(slot, value, access);
+    b.load(ty, slot, access)
 }
 
 impl Legalizer<'_> {

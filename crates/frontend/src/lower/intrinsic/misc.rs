@@ -48,16 +48,8 @@ pub(super) fn constrained_compare(f: &mut FunctionLowering, call: &Call) -> Lowe
     f.legalizer.float_op(FloatOp::Compare(op), call.result, &call.args).map(Some)
 }
 
-/// Without the extension, a trip through volatile memory keeps a driver from reassociating across it.
 pub(super) fn arithmetic_fence(f: &mut FunctionLowering, call: &Call) -> Lowered {
-    let (value, b) = (call.args[0].value, &mut f.legalizer.b);
-    let ty = b.type_of(value);
-    if b.target.has(Extension::ExtArithmeticFence) && b.float_kind(ty).is_some() {
-        return Ok(Some(b.unary(Op::ArithmeticFenceEXT, value)));
-    }
-    let (slot, access) = (b.variable(ty), Access { volatile: true, ..Access::default() });
-    b.store(slot, value, access);
-    Ok(Some(b.load(ty, slot, access)))
+    Ok(Some(spirv_llc_legalize::arithmetic_fence(call.args[0].value, &mut f.legalizer.b)))
 }
 
 /// A variable for the 16 bits of a half, as such and as a pointer to `half`. Devices without
