@@ -20,13 +20,13 @@
 ; CHECK-DAG: OpConstant %[[#]] 0x1.8000000000001p+1024
 
 @halves = addrspace(1) global [4 x half] [half 1.5, half 0xH0001, half 0xH7BFF, half 0xHFE01]
-; CHECK-DAG: OpConstant %[[#]] 1.5 ; llc: %[[#]] = OpConstant %[[#]] 15872{{$}}
+; CHECK-DAG: OpConstant %[[#]] 1.5{{$}}
 ; CHECK-DAG: OpConstant %[[#]] 5.9604644775390625e-08
 ; CHECK-DAG: OpConstant %[[#]] 65504
 ; CHECK-DAG: OpConstant %[[#]] -0x1.804p+16
 
 @bfloats = addrspace(1) global [3 x bfloat] [bfloat 3.0, bfloat 0xR0001, bfloat 0xR7FC1]
-; CHECK-DAG: OpTypeFloat 16 BFloat16KHR ; llc: %[[#]] = OpTypeFloat 16 0{{$}}
+; CHECK-DAG: OpTypeFloat 16 BFloat16KHR{{$}}
 ; CHECK-DAG: OpConstant %[[#]] 9.1835496157991212e-41
 ; CHECK-DAG: OpConstant %[[#]] 0x1.82p+128
 
