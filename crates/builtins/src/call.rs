@@ -43,8 +43,7 @@ impl Call<'_> {
 
     /// The scalar or vector that parameter `index` points to, which only the mangling tells.
     pub(crate) fn pointee(&self, module: &mut Module, index: usize) -> Lowered<TypeId> {
-        let pointee = self.params.get(index).filter(|param| param.is_pointer);
-        let pointee = pointee.and_then(|param| param.number_type(module));
+        let pointee = self.params.get(index).and_then(|param| param.pointee(module));
         pointee.ok_or_else(|| self.wrong("it takes a pointer to a scalar or a vector"))
     }
 

@@ -23,7 +23,7 @@ mod signature;
 
 use std::fmt;
 
-use spirv_llc_mir::{Builder, LowerError, TypeId, Value};
+use spirv_llc_mir::{Builder, LowerError, Module, TypeId, Value};
 
 pub use friendly::builtin_variable;
 pub use opaque::Opaque;
@@ -61,6 +61,11 @@ impl Builtin {
         bfloat::around(b, &self.name, args, result, |b, args, result| {
             self.definition.apply(b, &self.name, &self.params, args, result)
         })
+    }
+
+    /// The scalar or vector that the mangling says parameter `index` points to.
+    pub fn pointee(&self, index: usize, module: &mut Module) -> Option<TypeId> {
+        self.params.get(index)?.pointee(module)
     }
 
     /// The opaque type of each of `count` parameters and of the result, for bitcode that does not tell.

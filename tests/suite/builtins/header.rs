@@ -96,24 +96,25 @@ fn overloads(target: &str) -> Result<Vec<Overload>> {
     Ok(declarations.map(parse).filter(|overload| !overload.is_exception()).collect())
 }
 
-fn check<'a>(overloads: impl Iterator<Item = &'a Overload>, target: &str, flags: &[&str]) -> Result {
+/// Returns the IR.
+fn check<'a>(overloads: impl Iterator<Item = &'a Overload>, target: &str, flags: &[&str]) -> Result<String> {
     let overloads: Vec<_> = overloads.collect();
     let mut source = String::from("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
     overloads.iter().enumerate().for_each(|(number, overload)| overload.write_caller(number, &mut source));
     let ir = to_ir(&source, &[target, "-O0"])?;
-    let text = run(spirv_tool("spirv-dis")?.args(["--raw-id", "-"]), &compile(ir, flags)?)?.text();
+    let text = run(spirv_tool("spirv-dis")?.args(["--raw-id", "-"]), &compile(&ir, flags)?)?.text();
     let imports: Vec<_> =
         text.lines().filter(|line| line.ends_with(" Import") && !line.contains("BuiltIn")).collect();
     assert!(imports.is_empty(), "{imports:#?}");
     assert!(text.matches("OpFunctionEnd").count() >= overloads.len());
-    Ok(())
+    Ok(ir)
 }
 
 #[test]
-fn every_overload_with_all_extensions() -> Result {
+fn every_overload_with_all_extensions_and_then_with_wrong_types() -> Result {
     let overloads = overloads("--target=spirv64")?;
     assert!(overloads.len() > 13_000, "only {} overloads", overloads.len());
-    check(overloads.iter(), "--target=spirv64", &["-O0", "--spirv-ext=all"])
+    super::mutants::check_mutants(&check(overloads.iter(), "--target=spirv64", &["-O0", "--spirv-ext=all"])?)
 }
 
 /// Leaves out the conversions and the one-word math functions, which are the same for every target.
@@ -123,5 +124,5 @@ fn the_other_overloads_in_32_bits_without_extensions() -> Result {
     let depends_on_target = |name: &str| !name.starts_with("convert_") && name.contains('_') || name == "dot";
     let chosen =
         overloads.iter().filter(|overload| depends_on_target(&overload.name) && !overload.needs_extension());
-    check(chosen, "--target=spirv32", &["-O0"])
+    check(chosen, "--target=spirv32", &["-O0"]).map(drop)
 }

@@ -4,7 +4,9 @@ mod evaluate;
 mod expressions;
 mod header;
 mod kernels;
+mod mutants;
 mod operands;
+mod producers;
 
 use spirv_llc_tests::{Result, opencl_to_ir};
 

@@ -108,6 +108,11 @@ impl Param {
         })
     }
 
+    /// The scalar or vector that the parameter points to, if it is a pointer to one.
+    pub(crate) fn pointee(self, module: &mut Module) -> Option<TypeId> {
+        if self.is_pointer { self.number_type(module) } else { None }
+    }
+
     /// The scalar or vector that the parameter is or points to, if SPIR-V has it.
     pub(crate) fn number_type(self, module: &mut Module) -> Option<TypeId> {
         let element = match self.base {

@@ -7,6 +7,7 @@ use spirv_llc_mir::{Builder, ClOp, Value};
 use super::{call_opencl, opencl_function, with_sign};
 use crate::call::Call;
 use crate::definition::{Definition, Lowered, define};
+use crate::opencl::math;
 use crate::signature::{Signature, signatures};
 
 pub(super) fn find(name: &str) -> Option<Definition> {
@@ -34,7 +35,7 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 }
 
 fn floats_only(signatures: &'static [Signature], op: ClOp) -> Definition {
-    define(signatures, move |b, call| b.math(op, call.args))
+    define(signatures, move |b, call| math::instruction(b, call, op))
 }
 
 /// A `vload` or `vstore`. OpenCL C has in the name what the instruction has as its last operand.

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 use spirv::{Dim, ImageOperands};
-use spirv_llc_mir::{Builder, FloatKind, ImageType, Op, Operand, Type, Value, Version, operands};
+use spirv_llc_mir::{Builder, FloatKind, ImageType, LowerError, Op, Operand, Type, Value, Version, operands};
 
 use super::sampler::sampler;
 use crate::call::Call;
@@ -188,12 +188,11 @@ impl Image {
         self.check_coordinate(b, call, call[1], false)?;
         call.check(!self.ty.multisampled, "a multisampled image cannot be written")?;
         let (level, value) = call.args[2..].split_at(call.args.len() - 3);
-        let mut mask = ImageOperands::NONE;
-        if !level.is_empty() {
-            self.check_levels(call)?;
-            mask = ImageOperands::LOD;
+        // Drivers with `cl_khr_mipmap_image_writes` take a level, but the validator allows none.
+        if level.iter().any(|&level| !b.is_zero(level)) {
+            return Err(LowerError::unsupported("writing to a mip level other than 0"));
         }
-        let tail = texel.operands(b, call, mask, level);
+        let tail = texel.operands(b, call, ImageOperands::NONE, &[]);
         Ok(b.emit(
             Op::ImageWrite,
             call.result,

@@ -108,7 +108,7 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 }
 
 /// The instruction `op` on the arguments of `call`.
-fn instruction(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp) -> Lowered {
+pub(crate) fn instruction(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp) -> Lowered {
     let Some((&last, others)) = call.args.split_last() else { return Err(call.wrong("it takes arguments")) };
     let last = match op {
         fract | modf | sincos => b.cast_pointee(last, call.generic),

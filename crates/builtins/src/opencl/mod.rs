@@ -15,7 +15,7 @@ mod group_arithmetic;
 mod image;
 mod intel_sub_group;
 mod libm;
-mod math;
+pub(crate) mod math;
 mod ordering;
 pub(crate) mod origin;
 mod pipe;

@@ -1,8 +1,9 @@
 //! `vload` and `vstore`, with their forms for `half`.
 
 use spirv::FPRoundingMode;
-use spirv_llc_mir::{Builder, ClOp, FloatKind, Operand, Value, operands};
+use spirv_llc_mir::{Builder, ClOp, FloatKind, Op, Operand, Value, operands};
 
+use super::bits::bits_type;
 use super::suffix;
 use crate::call::Call;
 use crate::definition::{Definition, Lowered, define, lookup_prefix};
@@ -72,6 +73,16 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 }
 
 fn transfer(b: &mut Builder<'_>, call: &Call<'_>, op: ClOp, rounding: Option<FPRoundingMode>) -> Value {
+    // `OpenCL.std` has no `bfloat`, so those travel as integers.
+    if b.float_kind(call.generic) == Some(FloatKind::BFloat) {
+        let generic = bits_type(b, call.generic);
+        if op == ClOp::vloadn {
+            let bits = transfer(b, &Call { generic, result: generic, ..*call }, op, None);
+            return b.emit(Op::Bitcast, call.result, [bits]);
+        }
+        let args = [b.emit(Op::Bitcast, generic, [call[0]]), call[1], call[2]];
+        return transfer(b, &Call { args: &args, generic, ..*call }, op, None);
+    }
     let element = match op {
         ClOp::vloadn | ClOp::vstoren => b.scalar(call.generic),
         _ => b.float_type(FloatKind::Half),

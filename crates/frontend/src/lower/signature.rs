@@ -194,10 +194,17 @@ impl Scope<'_> {
             let pointee = |(arg, &param)| Some((arg, self.module.pointer_parts(param)?.1));
             return call.args().zip(params).filter_map(pointee).collect();
         }
-        // A builtin that returns numbers and takes a pointer mostly reads them there.
         let is_declared = callee.kind() == llvm::ValueKind::LLVMFunctionValueKind && callee.is_declaration();
         let pointer =
             call.args().find(|arg| is_declared && arg.ty().is_pointer() && arg.ty().address_space() != 0);
+        if let Some(builtin) = pointer.and_then(|_| Builtin::recognize(&text(callee.name()))) {
+            let pointee = |(index, arg)| Some((arg, builtin.pointee(index, self.module)?));
+            let mangled: Vec<_> = call.args().enumerate().filter_map(pointee).collect();
+            if !mangled.is_empty() {
+                return mangled;
+            }
+        }
+        // Any other function that returns numbers and takes a pointer mostly reads them there.
         let number =
             pointer.and_then(|_| self.value_type(call.ty()).ok()).map(|result| self.module.scalar(result));
         pointer.zip(number.filter(|&number| self.module.scalar_bits(number).is_some())).into_iter().collect()
