@@ -21,7 +21,8 @@ fn cpp_for_opencl() -> Result {
     };
     let expected: Vec<_> = (0..8).flat_map(row).collect();
     ["-O0", "-O2"].into_iter().try_for_each(|level| {
-        let ir = clang(source, &["-x", "clcpp", "--target=spirv64", level])?;
+        let ir =
+            clang(source, &[&["-x", "clcpp", "--target=spirv64", level], &super::WITH_HEADER[..]].concat())?;
         run_everywhere(&ir, &launch, |out, _| assert_eq!(out, expected, "at {level}"))
     })
 }

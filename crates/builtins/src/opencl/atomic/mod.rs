@@ -78,7 +78,7 @@ fn find_c11(operation: &str) -> Option<Definition> {
         "init" => define(signatures![(Writable, T) -> Void where ATOMIC], |b, call| {
             b.store(call[0], call[1], Access::default());
         }),
-        "load" => forward(c11![(Pointer) + (Int) -> T where ATOMIC], Op::AtomicLoad, LOAD),
+        "load" => forward(c11![(Writable) + (Int) -> T where ATOMIC], Op::AtomicLoad, LOAD),
         "store" => forward(c11![(Writable, T) + (Int) -> Void where ATOMIC], Op::AtomicStore, STORE),
         "exchange" => forward(c11![(Writable, T) + (Int) -> T where ATOMIC], Op::AtomicExchange, UPDATE),
         "compare_exchange_strong" | "compare_exchange_weak" => {
