@@ -20,11 +20,21 @@ fn cpp_for_opencl() -> Result {
         [(id - 4).clamp(-2, 1) as u32, ((id - 1) as u32).clamp(3, 6), (id - 1).min(2).unsigned_abs() + 3, 21]
     };
     let expected: Vec<_> = (0..8).flat_map(row).collect();
-    ["-O0", "-O2"].into_iter().try_for_each(|level| {
+    // Clang makes the constructors a kernel, named after the source file, which the host runs first.
+    let launches = [Launch::new("_GLOBAL__sub_I__", &[1]), launch];
+    for level in ["-O0", "-O2"] {
         let ir =
             clang(source, &[&["-x", "clcpp", "--target=spirv64", level], &super::WITH_HEADER[..]].concat())?;
-        run_everywhere(&ir, &launch, |out, _| assert_eq!(out, expected, "at {level}"))
-    })
+        let program = Program::Spirv(compile(ir, &[level])?);
+        for runtime in Runtime::all()? {
+            assert_eq!(
+                runtime.run_all(&program, &launches)?[1].read::<u32>(0),
+                expected,
+                "{level} on {runtime}"
+            );
+        }
+    }
+    Ok(())
 }
 
 #[test]
