@@ -79,5 +79,5 @@ pub(crate) fn around(
     let args: SmallVec<[Value; 4]> = args.iter().map(convert).collect();
     let ty = replaced(b, result);
     let value = lower(b, &args, ty)?;
-    Ok(value.map(|value| if ty == result { value } else { b.convert(op, result, value) }))
+    Ok(value.map(|value| if b.type_of(value) == ty { b.convert(op, result, value) } else { value }))
 }

@@ -2,7 +2,7 @@
 
 use spirv::MemorySemantics;
 use spirv_llc_mir::Op::{self, *};
-use spirv_llc_mir::{Builder, Value};
+use spirv_llc_mir::{Access, Builder, StorageClass, Value};
 
 use super::Postfix;
 use super::instruction;
@@ -38,6 +38,10 @@ pub(super) fn find(op: Op, _: Postfix) -> Option<Definition> {
 
 fn operate(b: &mut Builder<'_>, call: &Call<'_>, op: Op) -> Lowered {
     instruction::operands(b, call, op, call.args)?;
+    // Constant memory never changes, and takes no atomic instruction.
+    if b.class_of(call[0]) == Some(StorageClass::UniformConstant) {
+        return Ok(b.load(call.result, call[0], Access::default()));
+    }
     let semantics = match op {
         AtomicLoad => without_order(b, call[2], MemorySemantics::RELEASE),
         AtomicStore | AtomicFlagClear => without_order(b, call[2], MemorySemantics::ACQUIRE),

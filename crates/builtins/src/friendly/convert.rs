@@ -5,7 +5,7 @@ use spirv_llc_mir::Op::{self, *};
 use spirv_llc_mir::{Builder, Extension, FloatKind, StorageClass, Type, TypeId, Value, operands};
 
 use super::instruction::{checked, plain};
-use super::matrix::{component, has_same_shape};
+use super::matrix::{component, has_same_shape, is_matrix};
 use super::{Postfix, call_opencl};
 use crate::call::Call;
 use crate::definition::{Definition, Lowered, define};
@@ -81,6 +81,7 @@ fn convert(b: &mut Builder<'_>, call: &Call<'_>, op: Op, kinds: [Number; 2], pos
     call.check(fits, "it converts between the kinds of number in its name")?;
     call.check(has_same_shape(b, from, to), SAME_SHAPE)?;
     let changes_sign = matches!(op, SatConvertSToU | SatConvertUToS);
+    call.check(!(changes_sign && is_matrix(b, from)), "it takes a scalar or a vector")?;
     if from == to && !changes_sign {
         return Ok(call[0]);
     }

@@ -48,7 +48,8 @@ pub(super) fn find(op: Op, postfix: Postfix) -> Option<Definition> {
             )
         }),
         ImageQuerySamples => checked(signatures![(Image) -> Int], op, |b, call| {
-            call.check(image_type(b, call, b.type_of(call[0]))?.multisampled, "it takes a multisampled image")
+            let image = image_type(b, call, b.type_of(call[0]))?;
+            call.check(image.multisampled && image.dim == Dim::Dim2D, "it takes a multisampled 2D image")
         }),
         ImageQuerySize => define(signatures![(Image) -> T where INTEGERS], size),
         ImageQuerySizeLod => define(signatures![(Image, Int) -> T where INTEGERS], size),
@@ -118,8 +119,9 @@ fn transfer(
     let is_sampling = op == ImageSampleExplicitLod;
     call.check(
         b.lanes(coordinate) >= rank(image) + u32::from(image.arrayed)
+            && b.scalar_bits(coordinate) == Some(32)
             && (is_sampling || b.int_bits(coordinate).is_some()),
-        "the coordinate has a lane for each dimension, and floats only with a sampler",
+        "the coordinate has 32 bits for each dimension, and floats only with a sampler",
     )?;
     call.check(
         b.is_void(image.sampled_type) || image.sampled_type == b.scalar(call.generic),

@@ -3,10 +3,10 @@
 use spirv_llc_mir::Op::{self, *};
 
 use super::Postfix;
-use super::instruction::plain;
+use super::instruction::{checked, plain};
 use crate::definition::Definition;
 use crate::demangle::Symbol;
-use crate::opencl;
+use crate::opencl::{self, pipe::check_access};
 use crate::signature::signatures;
 
 pub(super) fn find(op: Op, _: Postfix) -> Option<Definition> {
@@ -26,10 +26,10 @@ pub(super) fn find(op: Op, _: Postfix) -> Option<Definition> {
         GetMaxPipePackets => "__get_pipe_max_packets_ro",
         IsValidReserveId => return Some(plain(signatures![(Reservation) -> Flag], op)),
         GroupReserveReadPipePackets | GroupReserveWritePipePackets => {
-            return Some(plain(signatures![(Int, Pipe, Int, Int, Int) -> Reservation], op));
+            return Some(checked(signatures![(Int, Pipe, Int, Int, Int) -> Reservation], op, check_access));
         }
         GroupCommitReadPipe | GroupCommitWritePipe => {
-            return Some(plain(signatures![(Int, Pipe, Reservation, Int, Int) -> Void], op));
+            return Some(checked(signatures![(Int, Pipe, Reservation, Int, Int) -> Void], op, check_access));
         }
         _ => return None,
     };

@@ -18,7 +18,7 @@ mod libm;
 pub(crate) mod math;
 mod ordering;
 pub(crate) mod origin;
-mod pipe;
+pub(crate) mod pipe;
 mod printf;
 mod relational;
 pub(crate) mod sampler;

@@ -1,10 +1,10 @@
 //! Pipes. Clang calls these under plain names, and adds the size and alignment of a packet.
 
-use spirv::Scope;
-use spirv_llc_mir::{Builder, Op, Value};
+use spirv::{AccessQualifier, Scope};
+use spirv_llc_mir::{Builder, Op, Type, Value};
 
 use crate::call::Call;
-use crate::definition::{Definition, define, lookup, lookup_prefix};
+use crate::definition::{Definition, Lowered, define, lookup, lookup_prefix};
 use crate::signature::{Signature, Slot, signatures};
 
 const TRANSFER: &[Signature] = signatures![(Pipe, Generic, Int, Int) -> Int];
@@ -46,13 +46,26 @@ pub(super) fn find(name: &str) -> Option<Definition> {
 pub(super) fn find_plain(name: &str) -> Option<Definition> {
     let name = name.strip_prefix("__")?;
     if let Some(op) = lookup(&[("read_pipe_2_bl", Op::ReadPipe), ("write_pipe_2_bl", Op::WritePipe)], name) {
-        return Some(define(BLOCKING, move |b, call| retry(b, call, op)));
+        return Some(define(BLOCKING, move |b, call| check_access(b, call).map(|()| retry(b, call, op))));
     }
     let (scope, (signatures, op)) = match lookup_prefix(super::group::GROUPS, name) {
         Some((scope, rest)) => (Some(scope), lookup(BY_A_GROUP, rest)?),
         None => (None, lookup(BY_ONE_WORK_ITEM, name)?),
     };
-    Some(define(signatures, move |b, call| operate(b, call, scope, op, signatures[0].result)))
+    Some(define(signatures, move |b, call| {
+        check_access(b, call).map(|()| operate(b, call, scope, op, signatures[0].result))
+    }))
+}
+
+/// Fails if a call reads from a pipe that is for writing, or the other way round.
+pub(crate) fn check_access(b: &Builder<'_>, call: &Call<'_>) -> Lowered<()> {
+    let needed = match call.name {
+        name if name.contains("read") || name.contains("Read") => AccessQualifier::ReadOnly,
+        name if name.contains("write") || name.contains("Write") => AccessQualifier::WriteOnly,
+        _ => return Ok(()),
+    };
+    let fits = |&arg| !matches!(&b[b.type_of(arg)], Type::Handle { op: Op::TypePipe, operands } if **operands != [(needed as u32).into()]);
+    call.check(call.args.iter().all(fits), "it takes a pipe with the access in its name")
 }
 
 fn operate(b: &mut Builder<'_>, call: &Call<'_>, scope: Option<Scope>, op: Op, result: Slot) -> Value {

@@ -41,7 +41,7 @@ domains! {
     STORABLE = "neither void nor Boolean", |m, ty| !m.is_void(ty) && !m.is_bool(ty);
     FLOAT_VECTOR = "a floating-point vector", |m, ty| is_float(m, ty) && m.lanes(ty) > 1;
     MATRIX = "a cooperative matrix", is_matrix;
-    FLOAT_MATRIX = "a floating-point cooperative matrix", |m, ty| is_matrix(m, ty) && is_float(m, component(m, ty));
+    FLOAT_MATRIX = "a cooperative matrix of half, float or double", |m, ty| is_matrix(m, ty) && m.float_kind(component(m, ty)).is_some_and(|kind| kind != FloatKind::BFloat);
     INTEGER_MATRIX = "an integer cooperative matrix", |m, ty| is_matrix(m, ty) && !is_float(m, component(m, ty));
     ATOMIC_INTEGER = "a 32-bit or 64-bit integer", |m, ty| is_integer(m, ty) && m.lanes(ty) == 1 && is_wide(m, ty);
     ATOMIC_WORD = "a 32-bit or 64-bit scalar", |m, ty| m.lanes(ty) == 1 && is_wide(m, ty);

@@ -1,6 +1,6 @@
 //! The memory that an atomic function works on, and the loop that stands in for a missing instruction.
 
-use spirv::Scope;
+use spirv::{MemorySemantics, Scope};
 use spirv_llc_mir::{Builder, Extension, Op, TypeId, Value};
 
 use crate::call::Call;
@@ -83,7 +83,8 @@ impl Object {
         let ty = b.type_of(new);
         let bits = bits_type(b, ty);
         let [expected, new] = [expected, new].map(|value| b.convert(Op::Bitcast, bits, value));
-        let found = self.emit(b, Op::AtomicCompareExchange, bits, bits, &[failure, new, expected]);
+        let object = Self { semantics: at_least(b, self.semantics, failure), ..self };
+        let found = object.emit(b, Op::AtomicCompareExchange, bits, bits, &[failure, new, expected]);
         (b.convert(Op::Bitcast, ty, found), b.compare(Op::IEqual, found, expected))
     }
 
@@ -122,6 +123,25 @@ impl Object {
         let object = Self { pointer: b.element_pointer(ty, self.pointer, back), ..self };
         Word { object, bits: b.int_type(32), contents: b.vector_type(ty, 2), lane: Some(lane) }
     }
+}
+
+/// The semantics `success`, made as strong as `failure`. SPIR-V demands that, and C++ no longer does.
+fn at_least(b: &mut Builder<'_>, success: Value, failure: Value) -> Value {
+    let Some(failure) = b.constant_bits(failure).filter(|&failure| failure != 0) else { return success };
+    let strongest = MemorySemantics::SEQUENTIALLY_CONSISTENT
+        | MemorySemantics::WORKGROUP_MEMORY
+        | MemorySemantics::CROSS_WORKGROUP_MEMORY;
+    let success = b.constant_bits(success).unwrap_or(strongest.bits().into());
+    let both = MemorySemantics::from_bits_retain((success | failure) as u32);
+    let halves = MemorySemantics::ACQUIRE | MemorySemantics::RELEASE;
+    let merged = if both.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT) {
+        both - halves - MemorySemantics::ACQUIRE_RELEASE
+    } else if both.contains(halves) || both.contains(MemorySemantics::ACQUIRE_RELEASE) {
+        (both - halves) | MemorySemantics::ACQUIRE_RELEASE
+    } else {
+        both
+    };
+    b.u32(merged.bits())
 }
 
 impl Word {
