@@ -74,8 +74,7 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<bool> {
     let runtimes = if options.validate_only { Vec::new() } else { Runtime::all()? };
     if let Some(file) = &options.replay {
-        let mut case = options.sources[0].1.case(options.first)?;
-        case.ir = fs::read_to_string(file)?;
+        let case = options.sources[0].1.case(options.first)?.with_ir(fs::read_to_string(file)?);
         let report = case.check(&runtimes)?;
         println!("{report}");
         let verdict = format!("{:?}", report.verdict);

@@ -10,9 +10,12 @@ use crate::generate::Kernel;
 use crate::{Error, Launch, Program, Result, Runtime, compile_unvalidated, opt, run_on_host, validate};
 
 /// A module and the way to try it.
+#[derive(Default)]
 pub struct Case {
     /// The module, as text.
     pub ir: String,
+    /// The module before `opt -O3`, if it went through that.
+    unoptimised: Option<String>,
     /// The flags for the compiler.
     pub flags: Vec<String>,
     /// How to run it. The first buffer is the output. Without a launch, being valid is enough.
@@ -81,6 +84,12 @@ fn summary(error: Error) -> Result<String> {
 }
 
 impl Case {
+    /// This case's flags and input, with another module.
+    #[must_use]
+    pub fn with_ir(self, ir: String) -> Self {
+        Self { ir, unoptimised: None, ..self }
+    }
+
     /// Compiles and validates the module, then tries `runtimes` in turn until one agrees with the host.
     pub fn check(&self, runtimes: &[Runtime]) -> Result<Report> {
         let flags: Vec<&str> = self.flags.iter().map(String::as_str).collect();
@@ -126,19 +135,21 @@ impl Case {
             };
             reasons.push(format!("{runtime}: {reason}"));
         }
-        // LLVM's own back end has faults too, and shrinking can make a kernel undefined.
+        // LLVM has faults too, `opt` bakes in a layout that is not the host's, and shrinking can
+        // make a kernel undefined.
         if verdict == Verdict::Wrong
             && let Some(difference) = self.host_disagrees(launch, &expected)
         {
             verdict = Verdict::NoReference;
-            reasons.push(format!("the host after opt -O3: {difference}"));
+            reasons.push(format!("the host, on the other side of opt -O3: {difference}"));
         }
         Ok(Report { verdict, reasons })
     }
 
+    /// What the host makes of the module's other form: before `opt -O3` if it went through that, else after.
     fn host_disagrees(&self, launch: &Launch, expected: &[u8]) -> Option<String> {
-        let optimised = run_on_host(&opt(&self.ir, &["-O3"]).ok()?, launch).ok()?;
-        self.difference(&optimised.memory[0], expected)
+        let other = self.unoptimised.clone().or_else(|| opt(&self.ir, &["-O3"]).ok())?;
+        self.difference(&run_on_host(&other, launch).ok()?.memory[0], expected)
     }
 
     fn difference(&self, found: &[u8], expected: &[u8]) -> Option<String> {

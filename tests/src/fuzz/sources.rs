@@ -46,8 +46,9 @@ impl Source {
 
 fn generated(seed: u64, rng: &mut Rng) -> Result<Case> {
     let kernel = Kernel::new(seed, seed % 8 == 7);
-    let ir = if rng.u8(..4) == 0 { opt(&kernel.ir, &["-O3"])? } else { kernel.ir.clone() };
-    Ok(Case { ir, flags: Vec::new(), launch: Some(kernel.launch.clone()), kernel: Some(kernel) })
+    let unoptimised = (rng.u8(..4) == 0).then(|| kernel.ir.clone());
+    let ir = unoptimised.as_ref().map_or_else(|| Ok(kernel.ir.clone()), |ir| opt(ir, &["-O3"]))?;
+    Ok(Case { ir, unoptimised, launch: Some(kernel.launch.clone()), kernel: Some(kernel), flags: Vec::new() })
 }
 
 /// Calls the function of `csmith.h` from a kernel, which plain C cannot declare.
@@ -86,7 +87,7 @@ fn csmith(seed: u64) -> Result<Case> {
         opencl_to_ir(&source, &[&flags[..], &["-cl-std=CL2.0", "-cl-no-stdinc"]].concat())?
     };
     let launch = Launch::new("test", &[1]).zeroed::<u64>(1);
-    Ok(Case { ir: ir + CSMITH_KERNEL, flags: Vec::new(), launch: Some(launch), kernel: None })
+    Ok(Case { ir: ir + CSMITH_KERNEL, launch: Some(launch), ..Case::default() })
 }
 
 /// OpenCL C cannot compare pointers into different address spaces, so `&x` becomes `ADDRESS(x)`.
@@ -109,5 +110,5 @@ fn generic_addresses(program: &str) -> String {
 fn stress(seed: u64, rng: &mut Rng) -> Result<Case> {
     let mut stress = llvm_tool("llvm-stress")?;
     stress.args([format!("-seed={seed}"), format!("-size={}", rng.u32(50..400))]);
-    Ok(Case { ir: run(&mut stress, &[])?.text(), flags: Vec::new(), launch: None, kernel: None })
+    Ok(Case { ir: run(&mut stress, &[])?.text(), ..Case::default() })
 }

@@ -2,6 +2,7 @@
 
 mod packed;
 
+use std::env::consts::ARCH;
 use std::fs;
 use std::process::Command;
 use std::time::Duration;
@@ -46,7 +47,8 @@ fn for_host(ir: &str) -> Result<String> {
         opt(ir, &["-mtriple=spirv64-unknown-unknown"])?.replace("spir_kernel ", "").replace("spir_func ", "");
     let lines: Vec<_> = ir.lines().filter(|line| !line.starts_with("target ")).map(without_scope).collect();
     // The scalariser trips over a constant index that is out of range, which `instsimplify` removes.
-    opt(&packed::spell_out(&lines.join("\n")), &["-passes=always-inline,function(instsimplify,scalarizer)"])
+    let passes = "-passes=always-inline,function(instsimplify,scalarizer)";
+    opt(&packed::spell_out(&lines.join("\n")), &[&format!("-mtriple={ARCH}-unknown-linux-gnu"), passes])
 }
 
 fn without_scope(line: &str) -> String {
