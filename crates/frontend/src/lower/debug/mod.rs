@@ -192,7 +192,12 @@ impl Translator<'_> {
 
     /// The source, line, column and parent scope of `node`.
     fn place(&mut self, node: &DebugNode, file: Metadata, parent: Metadata) -> Option<[Operand; 4]> {
-        let source = self.node(file).or_else(|| self.node(*self.known.unit.operands().get(slot::FILE)?))?;
+        // The verifier accepts any node as a block's file. Of the scopes, only a file starts with a name.
+        let is_file = file.operands().get(slot::FILE_NAME).is_some_and(|name| name.as_bytes().is_some());
+        let source = is_file
+            .then(|| self.node(file))
+            .flatten()
+            .or_else(|| self.node(*self.known.unit.operands().get(slot::FILE)?))?;
         let parent = self.node(parent).or_else(|| self.node(self.known.unit))?;
         Some([
             source.into(),
