@@ -11,9 +11,11 @@
 ; ON-DAG: OpDecorate %[[#IN]] CacheControlLoadINTEL 0 UncachedINTEL
 ; ON-DAG: OpDecorate %[[#NEXT]] CacheControlLoadINTEL 1 CachedINTEL
 ; ON-DAG: OpDecorate %[[#TABLE]] CacheControlStoreINTEL 0 WriteBackINTEL
+; ON-DAG: OpDecorate %[[#NEAR:]] CacheControlStoreINTEL 0 UncachedINTEL
 ; ON-DAG: OpDecorate %[[#STORED:]] CacheControlStoreINTEL 2 WriteThroughINTEL
 ; ON-DAG: OpDecorate %[[#NOTED:]] CacheControlLoadINTEL 3 StreamingINTEL
 ; ON:     OpLoad %[[#]] %[[#NEXT]]
+; ON:     %[[#STORED]] = OpPtrAccessChain %[[#]] %[[#NEAR]]
 ; ON:     OpStore %[[#STORED]]
 ; ON:     OpLoad %[[#]] %[[#NOTED]]
 ; OFF:    OpLoad
@@ -24,7 +26,7 @@
 define spir_kernel void @k(ptr addrspace(1) %in) !spirv.ParameterDecorations !{!{!{i32 6442, i32 0, i32 0}}} {
   %next = getelementptr i32, ptr addrspace(1) %in, i64 1, !spirv.Decorations !{!{i32 6442, i32 1, i32 1}}
   %a = load i32, ptr addrspace(1) %next
-  store i32 %a, ptr addrspace(1) %in, !spirv.DecorationCacheControlINTEL !{!{i32 6443, i32 2, i32 1, i32 1}}
+  store i32 %a, ptr addrspace(1) %in, !spirv.DecorationCacheControlINTEL !{!{i32 6443, i32 0, i32 0, i32 1}, !{i32 6443, i32 2, i32 1, i32 1}}
   %noted = call ptr addrspace(1) @llvm.ptr.annotation(ptr addrspace(1) %in, ptr addrspace(1) @note,
     ptr addrspace(1) null, i32 0, ptr addrspace(1) null)
   %b = load i32, ptr addrspace(1) %noted

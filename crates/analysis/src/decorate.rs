@@ -102,9 +102,10 @@ fn drop_strays(body: &mut Body) {
 fn identity(decoration: &Decoration) -> Decoration {
     let telling_operands = match decoration.kind {
         Kind::UserSemantic | Kind::FuncParamAttr => decoration.operands.len(),
-        // There is one for each width of float. Cache controls are specified for each level too, but
-        // spirv-val allows one, and they are only hints.
-        Kind::FunctionRoundingModeINTEL
+        // There is one for each level of cache, or for each width of float.
+        Kind::CacheControlLoadINTEL
+        | Kind::CacheControlStoreINTEL
+        | Kind::FunctionRoundingModeINTEL
         | Kind::FunctionDenormModeINTEL
         | Kind::FunctionFloatingPointModeINTEL => 1,
         _ => 0,

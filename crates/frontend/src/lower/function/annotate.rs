@@ -1,7 +1,7 @@
 //! What the metadata of an instruction adds to its MIR: decorations, cache controls and alias scopes.
 
 use spirv_llc_mir::spirv::MemoryAccess;
-use spirv_llc_mir::{ConstId, Extension, Flags, Id, InstId, LowerError, Op, Operand, Value, operands};
+use spirv_llc_mir::{ConstId, Extension, Id, InstId, LowerError, Op, Operand, Value, operands};
 
 use super::{FunctionLowering, Result};
 use crate::llvm::{self, Metadata};
@@ -70,13 +70,12 @@ impl FunctionLowering<'_> {
     }
 
     /// `spirv.DecorationCacheControlINTEL`: decorations, each followed by the operand of `inst` that it is
-    /// for. They go on a pointer that only `access` uses.
+    /// for. Each goes on a pointer of its own, because spirv-val allows only one of a kind on each.
     fn control_caches(&mut self, inst: llvm::Value, access: InstId, node: Metadata) -> Result<()> {
         let b = &self.legalizer.b;
         let Some(mut position) = b.body.blocks[b.block()].iter().rposition(|&id| id == access) else {
             return Ok(());
         };
-        let first_new = b.body.inst_count();
         for fields in node.operands().into_iter().map(Metadata::operands) {
             let Some((index, fields)) = fields.split_last() else { continue };
             let b = &mut self.legalizer.b;
@@ -91,18 +90,11 @@ impl FunctionLowering<'_> {
                 continue;
             };
             let ty = b.type_of(pointer);
-            let own = match pointer {
-                Value::Inst(id) if id.index() >= first_new => id,
-                _ => {
-                    let (zero, block, origin) = (b.u32(0), b.block(), b.origin);
-                    let own = b.body.create(Op::PtrAccessChain, ty, origin, operands![pointer, zero]);
-                    b.body[own].flags = Flags::GLUE;
-                    b.body.blocks[block].insert(position, own);
-                    b.body.operands_mut(access)[slot] = own.into();
-                    position += 1;
-                    own
-                }
-            };
+            let (zero, block, origin) = (b.u32(0), b.block(), b.origin);
+            let own = b.body.create(Op::PtrAccessChain, ty, origin, operands![pointer, zero]);
+            b.body.blocks[block].insert(position, own);
+            b.body.operands_mut(access)[slot] = own.into();
+            position += 1;
             let decoration =
                 self.scope().decoration(fields, Some(Subject::Result(Op::PtrAccessChain, ty)))?;
             self.legalizer.b.body.decorations.extend(decoration.map(|decoration| (own, decoration)));

@@ -11,19 +11,17 @@ use crate::lower::symbols::text;
 const CONTROLS: [(spirv::Decoration, Kind); 2] =
     [(CacheControlLoadINTEL, Kind::LoadCacheControl), (CacheControlStoreINTEL, Kind::StoreCacheControl)];
 
-/// The pointer, as a result of its own if there are cache controls. Other annotations mean nothing here.
+/// The pointer, through one result for each cache control. Other annotations mean nothing here.
 pub(super) fn annotate_pointer(f: &mut FunctionLowering, call: &Call) -> Value {
     let (pointer, b) = (call.args[0].value, &mut f.legalizer.b);
     let is_wanted = b.target.has(Extension::IntelCacheControls) && b.class_of(pointer).is_some();
     let note = string(call.inst.operand(1)).filter(|_| is_wanted).map(text).unwrap_or_default();
-    let controls: Vec<_> = note.split('{').filter_map(cache_control).collect();
-    if controls.is_empty() {
-        return pointer;
-    }
-    let zero = b.u32(0);
-    let own = b.binary(Op::PtrAccessChain, pointer, zero);
-    controls.iter().for_each(|(kind, operands)| b.decorate(own, *kind, operands));
-    own
+    note.split('{').filter_map(cache_control).fold(pointer, |pointer, (kind, operands)| {
+        let zero = b.u32(0);
+        let own = b.binary(Op::PtrAccessChain, pointer, zero);
+        b.decorate(own, kind, &operands);
+        own
+    })
 }
 
 fn string(pointer: llvm::Value) -> Option<&'static [u8]> {

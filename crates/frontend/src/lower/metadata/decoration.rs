@@ -164,9 +164,6 @@ impl Scope<'_> {
         lowered.decorations.extend(stated);
 
         let (lists, params) = (lists.map(Metadata::operands).unwrap_or_default(), lowered.body.params());
-        if lists.len() > params.len() {
-            return Err(malformed("spirv.ParameterDecorations has more lists than there are parameters"));
-        }
         let mut stated = Vec::new();
         for (param, list) in params.zip(lists) {
             let subject = Subject::Param(self.module.functions[id].body[param].ty);
