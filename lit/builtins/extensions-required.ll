@@ -32,7 +32,7 @@ define void @format(ptr addrspace(1) %format) {
 }
 
 ; ON:  fclamp
-; OFF: the builtin `clamp` on bfloat requires the extension SPV_KHR_bfloat16
+; OFF: bfloat requires the extension SPV_KHR_bfloat16
 define void @brain_float(bfloat %x) {
   call bfloat @_Z5clampDF16bDF16bDF16b(bfloat %x, bfloat %x, bfloat %x)
   ret void

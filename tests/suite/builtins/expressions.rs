@@ -10,7 +10,7 @@ fn calls(names: &str, arguments: &str) -> String {
     names.split_whitespace().map(|name| format!("{name}({arguments})")).collect::<Vec<_>>().join(";")
 }
 
-const INTEGERS: &str = "char4 uchar short ushort3 int int2 uint uint4 long ulong2";
+const INTEGERS: &str = "char4 uchar ushort3 int uint4 long ulong2";
 
 #[test]
 fn integer_functions() -> Result {

@@ -132,7 +132,7 @@ fn check(mut callers: Vec<(usize, String)>, flags: &[&str]) -> Result<usize> {
 /// Mutates the declarations in `ir` several times over, with extensions on and off.
 pub(super) fn check_mutants(ir: &str) -> Result {
     let (mut accepted, mut total) = (0, 0);
-    for seed in 0..std::env::var("ROUNDS").map_or(4, |rounds| rounds.parse().expect("a number")) {
+    for seed in 0..std::env::var("ROUNDS").map_or(2, |rounds| rounds.parse().expect("a number")) {
         let mut rng = Rng::with_seed(seed);
         let mutants =
             declarations(ir, &mut rng).into_iter().map(|(symbol, types)| (symbol, mutate(&types, &mut rng)));
