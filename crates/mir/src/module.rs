@@ -188,7 +188,12 @@ impl Module {
     /// Fails once there are twice as many instructions as a module may have ids. A short input can
     /// expand without bound, so lowering asks as it goes.
     pub fn check_size(&self) -> Result<(), LowerError> {
-        LowerError::check_limit("the number of instructions", self.instructions_built, 1 << 23)
+        let bound = self.target.max_id_bound.max(Target::UNIVERSAL_ID_BOUND);
+        LowerError::check_limit(
+            "the number of instructions",
+            self.instructions_built,
+            2 * (u64::from(bound) + 1),
+        )
     }
 
     /// The name of `function`, or its number if it has none.

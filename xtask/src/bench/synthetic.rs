@@ -33,7 +33,7 @@ pub(super) const DIMENSIONS: &[Dimension] = &[
 
 /// 10,000 kernels, long enough to make 100 MB of bitcode.
 pub(super) const LARGE_MODULE: Dimension =
-    Dimension { name: "long kernels", count: 10_000, write: |ir, count| kernels(ir, count, 250) };
+    Dimension { name: "long kernels", count: 10_000, write: |ir, count| kernels(ir, count, 125) };
 
 impl Dimension {
     /// Writes the module with `count` of its things to a bitcode file in `folder`.
@@ -64,18 +64,16 @@ const ROUND_LENGTH: u32 = 7;
 
 /// Each kernel is a chain of rounds that load, mix and store, as a hash function's are.
 fn kernels(ir: &mut dyn Write, count: u32, rounds: u32) -> Result<()> {
-    let round = |ir: &mut dyn Write, round: u32| {
-        let [state, address, loaded, product, shifted, mixed, next] =
-            std::array::from_fn(|i| 6 * round + i as u32);
-        writeln!(ir, "%{address} = getelementptr inbounds i32, ptr addrspace(1) %out, i64 {}", round % 64)?;
-        writeln!(ir, "%{loaded} = load i32, ptr addrspace(1) %{address}, align 4")?;
-        writeln!(ir, "%{product} = mul i32 %{state}, %{loaded}\n%{shifted} = lshr i32 %{product}, 7")?;
-        writeln!(ir, "%{mixed} = xor i32 %{shifted}, %{state}\n%{next} = add i32 %{mixed}, %x")?;
-        writeln!(ir, "store i32 %{next}, ptr addrspace(1) %{address}, align 4")
+    let round = |ir: &mut dyn Write, i: u32| {
+        writeln!(ir, "%address{i} = getelementptr inbounds i32, ptr addrspace(1) %out, i64 {}", i % 64)?;
+        writeln!(ir, "%loaded{i} = load i32, ptr addrspace(1) %address{i}, align 4")?;
+        writeln!(ir, "%product{i} = mul i32 %state{i}, %loaded{i}\n%shifted{i} = lshr i32 %product{i}, 7")?;
+        writeln!(ir, "%mixed{i} = xor i32 %shifted{i}, %state{i}\n%state{} = add i32 %mixed{i}, %x", i + 1)?;
+        writeln!(ir, "store i32 %state{}, ptr addrspace(1) %address{i}, align 4", i + 1)
     };
     (0..count).try_for_each(|number| {
         kernel(ir, number, |ir| {
-            writeln!(ir, "%0 = add i32 %x, {number}")?;
+            writeln!(ir, "%state0 = add i32 %x, {number}")?;
             (0..rounds).try_for_each(|index| round(ir, index))
         })
     })
