@@ -132,7 +132,10 @@ impl Legalizer<'_> {
 
     /// Whether no other work-item can change what `pointer` points to.
     fn is_unshared(&self, pointer: Value) -> bool {
-        matches!(self.b.class_of(pointer), Some(StorageClass::Function | StorageClass::UniformConstant))
+        matches!(
+            self.b.class_of(pointer),
+            Some(StorageClass::Function | StorageClass::UniformConstant | StorageClass::Input)
+        )
     }
 
     fn check_atomic(&self, ty: Ty, atomic: Atomic) -> Result<()> {
