@@ -157,8 +157,9 @@ impl Scope<'_> {
             let steps = ((bits << spare) as i64 >> spare) as u64;
             let (next, distance) = match self.types[ty].kind {
                 _ if position == 0 => (ty, steps.wrapping_mul(self.types[ty].size)),
-                Kind::Array { element, .. } | Kind::Vector { element, .. } => {
-                    (element, steps.wrapping_mul(self.types[element].size))
+                Kind::Array { element, .. } => (element, steps.wrapping_mul(self.types[element].size)),
+                Kind::Vector { element, .. } => {
+                    (element, steps.wrapping_mul(self.types.scalar_bits(element).div_ceil(8).into()))
                 }
                 _ => {
                     let member = self.types.member(ty, bits as u32);

@@ -50,7 +50,7 @@ impl Scope<'_> {
             LLVMFloatTypeKind => Kind::Float(FloatKind::Float),
             LLVMDoubleTypeKind => Kind::Float(FloatKind::Double),
             LLVMPointerTypeKind => {
-                Kind::Pointer(self.types.spaces().class(ty.address_space(), &self.module.target)?)
+                Kind::Pointer(self.types.pointer_class(ty.address_space(), &self.module.target)?)
             }
             LLVMArrayTypeKind => Kind::Array { element: self.ty(ty.element())?, length: ty.array_length() },
             LLVMVectorTypeKind if ty.element().kind() != LLVMTargetExtTypeKind => {

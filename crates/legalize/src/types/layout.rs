@@ -11,6 +11,8 @@ pub struct DataLayout {
     pub pointer_bits: u32,
     pub(super) pointer_align: u64,
     pub(super) aggregate_align: u64,
+    /// The address space, width and alignment of each rule for other pointers.
+    other_pointers: Vec<(u64, u64, u64)>,
     /// The letter, width in bits and alignment of each rule; a later rule replaces an earlier one.
     rules: Vec<(char, u64, u64)>,
 }
@@ -19,7 +21,13 @@ impl DataLayout {
     /// Reads a layout that LLVM has accepted.
     pub fn parse(text: &str) -> Result<Self> {
         let rules = vec![('i', 8, 1), ('i', 16, 2), ('i', 32, 4), ('i', 64, 4)];
-        let mut layout = Self { pointer_bits: 64, pointer_align: 8, aggregate_align: 1, rules };
+        let mut layout = Self {
+            pointer_bits: 64,
+            pointer_align: 8,
+            aggregate_align: 1,
+            other_pointers: Vec::new(),
+            rules,
+        };
         for rule in text.split('-') {
             let mut letters = rule.chars();
             let letter = letters.next();
@@ -29,6 +37,9 @@ impl DataLayout {
                 (Some('E'), _) => return Err(LowerError::unsupported("a big-endian data layout")),
                 (Some('p'), &[0, bits, align, ..]) => {
                     (layout.pointer_bits, layout.pointer_align) = (bits as u32, bytes(align));
+                }
+                (Some('p'), &[space, bits, align, ..]) => {
+                    layout.other_pointers.push((space, bits, bytes(align)))
                 }
                 (Some('a'), &[_, align, ..]) => layout.aggregate_align = bytes(align),
                 (Some(letter @ ('i' | 'f' | 'v')), &[bits, align, ..]) => {
@@ -43,7 +54,25 @@ impl DataLayout {
     /// The layout of SPIR-V targets, in which everything is aligned to its size.
     pub fn spirv(pointer_bits: u32) -> Self {
         let rules = [8, 16, 32, 64].map(|bits| ('i', bits, bits / 8)).into();
-        Self { pointer_bits, pointer_align: u64::from(pointer_bits / 8), aggregate_align: 1, rules }
+        Self {
+            pointer_bits,
+            pointer_align: u64::from(pointer_bits / 8),
+            aggregate_align: 1,
+            other_pointers: Vec::new(),
+            rules,
+        }
+    }
+
+    /// Fails if the pointers of address space `space` are laid out unlike those of address space 0.
+    pub(super) fn check_pointers(&self, space: u32) -> Result<()> {
+        match self.other_pointers.iter().rfind(|rule| rule.0 == u64::from(space)) {
+            Some(&(_, bits, align)) if (bits, align) != (self.pointer_bits.into(), self.pointer_align) => {
+                Err(LowerError::unsupported(format!(
+                    "a data layout in which address space {space} has pointers of another size or alignment"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// An integer takes the rule of the next width up, or else of the widest.

@@ -44,6 +44,12 @@ fn is_usm(class: StorageClass) -> bool {
 }
 
 impl Types {
+    /// The storage class of the pointer type of address space `space`.
+    pub fn pointer_class(&self, space: u32, target: &Target) -> Result<StorageClass> {
+        self.layout.check_pointers(space)?;
+        self.spaces.class(space, target)
+    }
+
     /// The casts that turn a value of type `from` into one of type `to`, each with its result type.
     ///
     /// If it fails for want of another mapping, [`wanted_spaces`](Self::wanted_spaces) says which.
