@@ -20,6 +20,11 @@ use crate::llvm::{self, Opcode::*, Place};
 /// How many instructions are searched for the first use of a pointer parameter.
 const HINT_DISTANCE: usize = 64;
 
+/// Whether a driver has a function called `name`, or emits calls to one.
+fn is_reserved(name: &[u8]) -> bool {
+    matches!(name, b"memcpy" | b"memmove" | b"memset") || Builtin::recognize(&text(name)).is_some()
+}
+
 impl Scope<'_> {
     /// Declares the functions that the module defines. They get the first ids, in source order.
     pub(super) fn declare_definitions(&mut self, options: &LowerOptions) -> Vec<Failure> {
@@ -117,8 +122,15 @@ impl Scope<'_> {
             self.param_type(param, attribute, hints.get(&param).copied(), is_entry)
         });
         let params = params.collect::<Result<Vec<_>>>()?;
-        let (name, ty) =
-            (intern_name(self.module, function.name()), self.module.function_type(result, &params));
+        // Drivers go by the name alone, and would take the module's own function for theirs.
+        let is_shadowing =
+            linkage == Linkage::Internal && !function.is_kernel() && is_reserved(function.name());
+        let name = if is_shadowing {
+            intern_name(self.module, &[b"local.", function.name()].concat())
+        } else {
+            intern_name(self.module, function.name())
+        };
+        let ty = self.module.function_type(result, &params);
         let id = self.module.add_function(name, ty);
         self.module.functions[id].linkage = linkage;
         self.add_attributes(function, id);
