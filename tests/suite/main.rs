@@ -12,3 +12,4 @@ mod operands;
 mod prepare;
 mod producers;
 mod random;
+mod symbols;

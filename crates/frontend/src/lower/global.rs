@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 use spirv_llc_mir::spirv::Decoration::{Alignment, Constant};
 use spirv_llc_mir::{ConstantKind, Decoration, Extension, GlobalId, Linkage, LowerError, StorageClass};
 
+use super::cycles::on_cycles;
 use super::function::is_builtin_variable;
+use super::startup::LateStore;
 use super::symbols::{Scope, intern_name};
 use super::{Blame, Failure, Result};
 use crate::llvm::{self, Linkage::*};
@@ -15,6 +17,15 @@ const CONSTANT_SPACE: u32 = 2;
 /// Whether `global` holds a list or note for the tool chain rather than data of the program.
 fn is_annotation(global: llvm::Value) -> bool {
     global.name().starts_with(b"llvm.") || global.section() == b"llvm.metadata"
+}
+
+/// Whether all work-items share one copy of `global`: it is neither local nor an input.
+fn is_program_wide(global: llvm::Value) -> bool {
+    !matches!(global.ty().address_space(), 3 | 7)
+}
+
+fn is_pointer_table(ty: llvm::Type) -> bool {
+    ty.is_pointer() || ty.kind() == llvm::TypeKind::LLVMArrayTypeKind && ty.element().is_pointer()
 }
 
 /// The constants and variables through whose operands or initialisers one of `variables` can be reached.
@@ -59,15 +70,39 @@ impl Scope<'_> {
         let definitions =
             || ir.globals().filter(|global| !global.is_declaration() && !is_annotation(*global));
         definitions().for_each(|global| _ = self.global(global));
-        // PoCL moves the writable variables, and leaves their old addresses in the constant ones.
-        for holder in holders_of(definitions().filter(|global| !global.is_constant_global())) {
-            if let Some(&Ok(id)) = self.symbols.globals.get(&holder)
-                && holder.ty().address_space() != CONSTANT_SPACE
+        // A library cannot know that its code runs before its variables are read.
+        let has_kernels = !self.symbols.entry_points.is_empty();
+        let mut late = FxHashSet::default();
+        if has_kernels {
+            let cyclic = on_cycles(holders_of(definitions()).into_iter(), llvm::Value::users);
+            let is_late = |global: &llvm::Value| {
+                cyclic.contains(global)
+                    || global.initializer().is_some_and(|value| self.stored_constant(value).is_err())
+            };
+            late.extend(definitions().filter(|global| is_program_wide(*global)).filter(is_late));
+        }
+        // PoCL moves the writable variables. It leaves their old addresses in the constant ones, and
+        // in any initialiser but a pointer or an array of them.
+        let holders = holders_of(definitions().filter(|v| !v.is_constant_global() || late.contains(v)));
+        let (mut failures, mut stores) = (Vec::new(), Vec::new());
+        for global in definitions() {
+            let holds_moved = holders.contains(&global) && global.ty().address_space() != CONSTANT_SPACE;
+            let is_late = late.contains(&global)
+                || holds_moved
+                    && has_kernels
+                    && is_program_wide(global)
+                    && self.linkage(global) == Linkage::Internal
+                    && !is_pointer_table(global.value_type());
+            if let Ok(id) = self.global(global)
+                && (holds_moved || is_late)
             {
                 self.module.globals[id].decorations.retain(|decoration| decoration.kind != Constant);
             }
+            failures.extend(self.initialize(global, is_late.then_some(&mut stores)).blame(global).err());
         }
-        definitions().filter_map(|global| self.initialize(global).blame(global).err()).collect()
+        self.symbols.startup =
+            self.define_startup(&stores).map_err(|failure| failures.push(failure)).unwrap_or(None);
+        failures
     }
 
     fn declare_global(&mut self, global: llvm::Value) -> Result<GlobalId> {
@@ -101,7 +136,8 @@ impl Scope<'_> {
         Ok(id)
     }
 
-    fn initialize(&mut self, global: llvm::Value) -> Result<()> {
+    /// Gives `global` its initialiser; without the addresses in it, if there are `stores` to leave them to.
+    fn initialize(&mut self, global: llvm::Value, stores: Option<&mut Vec<LateStore>>) -> Result<()> {
         let id = self.global(global)?;
         if let Some(nodes) = &mut self.symbols.debug_nodes
             && let Some(description) = global.global_metadata(self.symbols.keys.dbg)
@@ -123,7 +159,10 @@ impl Scope<'_> {
         if class == StorageClass::Input {
             return Err(LowerError::unsupported("an initialiser in the Input storage class"));
         }
-        let constant = self.stored_constant(initializer)?;
+        let constant = match stores {
+            Some(stores) => self.without_addresses(global, 0, initializer, stores),
+            None => self.stored_constant(initializer),
+        }?;
         let ty = self.module[constant].ty;
         let constant =
             if self.module[constant].kind == ConstantKind::Undef { self.module.null(ty) } else { constant };

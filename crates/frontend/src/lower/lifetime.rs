@@ -63,7 +63,7 @@ impl Scope<'_> {
     }
 
     fn run_once(&mut self, list: &List, functions: &[llvm::Value]) -> Result<()> {
-        let mut callees = Vec::new();
+        let mut callees = Vec::from_iter(self.symbols.startup);
         for &function in functions {
             let is_procedure =
                 function.kind() == ValueKind::LLVMFunctionValueKind && function.params().next().is_none();

@@ -1,6 +1,7 @@
 //! From a verified LLVM module to the machine IR.
 
 mod constant;
+mod cycles;
 mod debug;
 mod dispatch;
 mod function;
@@ -13,6 +14,7 @@ mod lifetime;
 mod locate;
 mod metadata;
 mod signature;
+mod startup;
 mod symbols;
 mod types;
 

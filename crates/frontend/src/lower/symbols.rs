@@ -48,6 +48,8 @@ pub(super) struct Symbols {
     pub(super) pending_bodies: VecDeque<(llvm::Value, FunctionId)>,
     /// The definitions that are lowered only once something refers to them.
     pub(super) deferred_bodies: FxHashMap<llvm::Value, FunctionId>,
+    /// The function that completes the initialisers, if any needs that.
+    pub(super) startup: Option<FunctionId>,
     pub(super) has_builtin_variables: bool,
     pub(super) dispatch: Dispatch,
     /// The declaration of each alias domain and scope.
@@ -71,6 +73,7 @@ impl Symbols {
             entry_points: FxHashMap::default(),
             pending_bodies: VecDeque::new(),
             deferred_bodies: FxHashMap::default(),
+            startup: None,
             has_builtin_variables: ir.globals().any(is_builtin_variable),
             dispatch: Dispatch::default(),
             alias_declarations: FxHashMap::default(),

@@ -7,6 +7,7 @@ use spirv_llc_mir::{BlockId, Builder, Id, InstId, Op, Operand, TypeId, Value, op
 
 use super::{FunctionLowering, Result, block_order};
 use crate::llvm::{self, Opcode, Place};
+use crate::lower::cycles::on_cycles;
 
 /// The most cases that one `OpSwitch` may have.
 pub(in crate::lower) const MAX_CASES: usize = 16_383;
@@ -30,24 +31,23 @@ struct PhiInput {
 }
 
 /// The blocks and phis of the function. The block at position `n` in the order starts in MIR block `n`.
+#[derive(Default)]
 pub(super) struct ControlFlow {
     positions: FxHashMap<llvm::Block, usize>,
     /// The phis, in the order in which they are lowered.
     phis: Vec<Phi>,
     next_phi: usize,
     owed: Vec<Vec<PhiInput>>,
-    /// For each block, the last position from which a branch leads back to it.
-    latches: Vec<usize>,
     current: usize,
-    /// The blocks before this position may run more than once.
-    loop_end: usize,
+    /// The blocks that may run more than once, if anything has asked for them.
+    repeated: Option<FxHashSet<llvm::Block>>,
 }
 
 impl ControlFlow {
     /// Returns the blocks to lower, and makes a MIR block for each but the entry.
     pub(super) fn new(function: llvm::Value, b: &mut Builder) -> (Vec<llvm::Block>, Self) {
         let (blocks, positions) = block_order(function);
-        let (mut phis, mut latches) = (Vec::new(), vec![0; blocks.len()]);
+        let mut phis = Vec::new();
         let mut owed: Vec<Vec<PhiInput>> = blocks.iter().map(|_| Vec::new()).collect();
         for (position, block) in blocks.iter().enumerate() {
             let successor = if position == 0 { b.block() } else { b.new_block() };
@@ -63,21 +63,14 @@ impl ControlFlow {
                 }
                 phis.push(Phi::default());
             }
-            for target in block
-                .terminator()
-                .successors()
-                .map(|target| positions[&target])
-                .filter(|&target| target <= position)
-            {
-                latches[target] = position + 1;
-            }
         }
-        (blocks, Self { positions, phis, next_phi: 0, owed, latches, current: 0, loop_end: 0 })
+        (blocks, Self { positions, phis, next_phi: 0, owed, current: 0, repeated: None })
     }
 
-    /// Whether the current block may run more than once in one call.
-    pub(super) fn is_in_loop(&self) -> bool {
-        self.current < self.loop_end
+    /// Whether `inst`, in the current block, may run more than once in one call.
+    pub(super) fn is_in_loop(&mut self, inst: llvm::Value) -> bool {
+        let find = || on_cycles(self.positions.keys().copied(), |block| block.terminator().successors());
+        self.current > 0 && self.repeated.get_or_insert_with(find).contains(&inst.block())
     }
 
     fn label(&self, block: llvm::Block) -> BlockId {
@@ -88,7 +81,6 @@ impl ControlFlow {
 impl FunctionLowering<'_> {
     pub(super) fn enter_block(&mut self, position: usize) {
         self.control.current = position;
-        self.control.loop_end = self.control.loop_end.max(self.control.latches[position]);
         if position > 0 {
             self.legalizer.b.start_block(BlockId::new(position));
         }

@@ -1,5 +1,6 @@
 //! `alloca`, loads, stores and atomic instructions.
 
+use rustc_hash::FxHashSet;
 use spirv_llc_legalize::{Atomic, AtomicOp, Extremum, FloatOp, IntOp, Kind, Typed};
 use spirv_llc_mir::spirv::{Decoration, MemorySemantics};
 use spirv_llc_mir::{Access, ClOp, Extension, LowerError, Op, StorageClass};
@@ -36,21 +37,25 @@ fn atomic_op(op: RmwOp) -> AtomicOp {
 
 /// Whether the address that `alloca` gives may still be in use when it runs again.
 fn may_outlive_round(alloca: llvm::Value) -> bool {
-    let mut addresses = vec![alloca];
+    let (mut addresses, mut seen) = (vec![alloca], FxHashSet::default());
     while let Some(address) = addresses.pop() {
+        if !seen.insert(address) {
+            continue;
+        }
         for user in address.users() {
             match user.opcode() {
-                LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast
-                    if user != alloca && user.operand(0) == address =>
-                {
+                LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMSelect | LLVMFreeze => {
                     addresses.push(user)
                 }
-                LLVMLoad => {}
+                LLVMLoad | LLVMICmp => {}
                 LLVMStore if user.operand(0) != address => {}
-                LLVMCall
-                    if [&b"llvm.lifetime."[..], b"llvm.mem"]
-                        .iter()
-                        .any(|name| user.callee().name().starts_with(name)) => {}
+                LLVMAtomicRMW | LLVMAtomicCmpXchg
+                    if user.operands().skip(1).all(|value| value != address) => {}
+                LLVMCall if only_accesses(user.callee()) => {}
+                LLVMCall if has_known_body(user) => {
+                    let passed = user.args().zip(user.callee().params()).filter(|&(arg, _)| arg == address);
+                    addresses.extend(passed.map(|(_, param)| param));
+                }
                 _ => return true,
             }
         }
@@ -58,12 +63,22 @@ fn may_outlive_round(alloca: llvm::Value) -> bool {
     false
 }
 
+/// Whether `callee` is an intrinsic that keeps no pointer.
+fn only_accesses(callee: llvm::Value) -> bool {
+    [&b"llvm.lifetime."[..], b"llvm.mem"].iter().any(|name| callee.name().starts_with(name))
+}
+
+fn has_known_body(call: llvm::Value) -> bool {
+    let callee = call.callee();
+    callee.kind() == llvm::ValueKind::LLVMFunctionValueKind && !callee.is_declaration()
+}
+
 impl FunctionLowering<'_> {
     pub(super) fn alloca(&mut self, inst: llvm::Value) -> Result<Typed> {
         let (ty, element) = (self.ty(inst.ty())?, self.scope().stored_type(inst, inst.allocated_type())?);
         // A variable exists once for the whole call, which serves unless rounds of a loop must differ.
         let fixed_count =
-            inst.operand(0).as_u64().filter(|_| !(self.control.is_in_loop() && may_outlive_round(inst)));
+            inst.operand(0).as_u64().filter(|_| !(self.control.is_in_loop(inst) && may_outlive_round(inst)));
         let value = if let Some(length) = fixed_count {
             let (types, b) = (&mut *self.legalizer.types, &mut self.legalizer.b);
             let whole = if length == 1 { element } else { types.get(b, Kind::Array { element, length })? };

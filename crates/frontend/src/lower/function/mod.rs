@@ -18,7 +18,7 @@ mod range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
-use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Origin, StringId, Value};
+use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Linkage, Origin, StringId, Value};
 
 pub(super) use self::builtin_variable::is_builtin_variable;
 pub(super) use self::call::fit_arguments;
@@ -49,18 +49,16 @@ pub(super) struct FunctionLowering<'a> {
 
 /// Lowers the body of `function` into the declaration `id`.
 pub(super) fn lower(scope: &mut Scope, function: llvm::Value, id: FunctionId) -> Result<(), Failure> {
-    let mut b = Builder::new(scope.module, id);
-    let (blocks, control) = ControlFlow::new(function, &mut b);
-    let is_unsafe = function.string_attribute("unsafe-fp-math") == Some(b"true");
-    let mut lowering = FunctionLowering {
-        legalizer: Legalizer::new(b, scope.types),
-        symbols: scope.symbols,
-        values: FxHashMap::default(),
-        expressions: FxHashMap::default(),
-        control,
-        granted_flags: if is_unsafe { Flags::RECIPROCAL | Flags::APPROXIMATE } else { Flags::empty() },
-        file: None,
-    };
+    let is_way_in = function.is_kernel() || scope.module.functions[id].linkage != Linkage::Internal;
+    let mut lowering = FunctionLowering::new(scope, id);
+    let blocks;
+    (blocks, lowering.control) = ControlFlow::new(function, &mut lowering.legalizer.b);
+    if function.string_attribute("unsafe-fp-math") == Some(b"true") {
+        lowering.granted_flags = Flags::RECIPROCAL | Flags::APPROXIMATE;
+    }
+    if let Some(startup) = lowering.symbols.startup.filter(|_| is_way_in) {
+        lowering.legalizer.b.call(startup, &[]);
+    }
     lowering.bind_params(function).blame(function)?;
     lowering.describe_function(function);
     let mut origin = 0;
@@ -77,7 +75,20 @@ pub(super) fn lower(scope: &mut Scope, function: llvm::Value, id: FunctionId) ->
     Ok(())
 }
 
-impl FunctionLowering<'_> {
+impl<'a> FunctionLowering<'a> {
+    /// Starts on the entry block of the declaration `id`.
+    pub(super) fn new(scope: &'a mut Scope, id: FunctionId) -> Self {
+        Self {
+            legalizer: Legalizer::new(Builder::new(scope.module, id), scope.types),
+            symbols: scope.symbols,
+            values: FxHashMap::default(),
+            expressions: FxHashMap::default(),
+            control: ControlFlow::default(),
+            granted_flags: Flags::empty(),
+            file: None,
+        }
+    }
+
     pub(super) fn scope(&mut self) -> Scope<'_> {
         Scope { module: &mut self.legalizer.b, types: self.legalizer.types, symbols: self.symbols }
     }
