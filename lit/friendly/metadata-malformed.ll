@@ -16,5 +16,9 @@ define spir_kernel void @k(float %x) {
 }
 
 ; CHECK-DAG: error: malformed metadata: an operand of LocalSize is no LiteralInteger
-!spirv.ExecutionMode = !{!0}
+!spirv.ExecutionMode = !{!0, !1, !2}
 !0 = !{ptr @k, i32 17, i32 1, !"two", i32 3}
+; CHECK-DAG: error: malformed metadata: the operands of LocalSize are not valid
+!1 = !{ptr @k, i32 17, i32 1, i32 0, i32 3}
+; CHECK-DAG: error: a kernel with the execution mode OriginUpperLeft cannot be expressed
+!2 = !{ptr @k, i32 7}

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use spirv::{Dim, ImageOperands};
 use spirv_llc_mir::Op::{self, *};
-use spirv_llc_mir::{Builder, FloatKind, ImageType, Operand, Type, TypeId, Value, Version, operands};
+use spirv_llc_mir::{Builder, Flags, FloatKind, ImageType, Operand, Type, TypeId, Value, Version, operands};
 
 use super::Postfix;
 use super::instruction::{self, checked, plain};
@@ -22,7 +22,9 @@ pub(super) fn find(op: Op, postfix: Postfix) -> Option<Definition> {
             call.check(has_levels(image), "buffers and multisampled images have no samplers")?;
             let (sampler, operands) = (sampler(b, call, call[1])?, operands![b.type_of(call[0])].into());
             let ty = b.intern_type(Type::Handle { op: TypeSampledImage, operands });
-            Ok(b.emit(SampledImage, ty, [call[0], sampler]))
+            // Only an image instruction may take the result itself. Unoptimised code stores this copy.
+            let pair = b.emit(SampledImage, ty, [call[0], sampler]);
+            Ok(b.with_flags(Flags::GLUE, |b| b.unary(CopyObject, pair)))
         }),
         Image => define(signatures![(Any) -> Any], |b, call| -> Lowered {
             let (pair, image) = sampled_image(b, call)?;
@@ -81,14 +83,18 @@ fn sampled_image(b: &mut Builder<'_>, call: &Call<'_>) -> Lowered<(Value, TypeId
         return Err(call.wrong("it takes a sampled image"));
     };
     let [Operand::Type(image)] = **operands else { return Err(call.wrong("it takes a sampled image")) };
+    let original = match b.definition(call[0]) {
+        Some((CopyObject, &[Operand::Value(original)])) => original,
+        _ => call[0],
+    };
     // The result of `OpSampledImage` may only be used in its own block.
-    let pair = match (call[0], b.definition(call[0])) {
+    let pair = match (original, b.definition(original)) {
         (Value::Inst(inst), Some((SampledImage, &[image, sampler])))
             if !b.body.blocks[b.block()].iter().rev().take(NEARBY).any(|&recent| recent == inst) =>
         {
             b.emit(SampledImage, ty, [image, sampler])
         }
-        _ => call[0],
+        _ => original,
     };
     Ok((pair, image))
 }

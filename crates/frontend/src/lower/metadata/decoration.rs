@@ -8,7 +8,7 @@ use spirv_llc_mir::{
     TypeId,
 };
 
-use super::{enumerant, malformed};
+use super::{enumerant, is_fast_math_mode, malformed};
 use crate::llvm::{self, Metadata};
 use crate::lower::Result;
 use crate::lower::symbols::Scope;
@@ -105,6 +105,9 @@ impl Scope<'_> {
         let operands = self.parameters(entry, fields)?;
         if kind == Alignment && !operands[0].literal().is_some_and(u32::is_power_of_two) {
             return Err(malformed("an Alignment must be a power of two"));
+        }
+        if kind == FPFastMathMode && !operands[0].literal().is_some_and(is_fast_math_mode) {
+            return Err(malformed("AllowTransform needs AllowContract and AllowReassoc"));
         }
         Ok(Some(Decoration { kind, operands: operands.into_iter().collect() }))
     }

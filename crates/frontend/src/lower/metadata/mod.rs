@@ -8,7 +8,7 @@ mod mode;
 
 use smallvec::SmallVec;
 use spirv_llc_grammar::{Category, Cursor, Entry, Kind};
-use spirv_llc_mir::spirv::{MemoryModel, SourceLanguage};
+use spirv_llc_mir::spirv::{FPFastMathMode, MemoryModel, SourceLanguage};
 use spirv_llc_mir::{LowerError, Module, Operand};
 
 pub(super) use self::decoration::Subject;
@@ -18,6 +18,14 @@ use crate::llvm::{self, Metadata};
 
 fn malformed(fault: impl std::fmt::Display) -> LowerError {
     LowerError::Malformed(format!("malformed metadata: {fault}"))
+}
+
+/// Whether `flags` are known, and allow the freedoms that `AllowTransform` builds on if they allow that.
+fn is_fast_math_mode(flags: u32) -> bool {
+    FPFastMathMode::from_bits(flags).is_some_and(|mode| {
+        !mode.contains(FPFastMathMode::ALLOW_TRANSFORM)
+            || mode.contains(FPFastMathMode::ALLOW_CONTRACT | FPFastMathMode::ALLOW_REASSOC)
+    })
 }
 
 /// The enumerant of `kind` whose number starts `fields`, and the fields after it.

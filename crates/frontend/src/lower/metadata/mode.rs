@@ -2,9 +2,10 @@
 
 use spirv_llc_grammar::{Entry, Kind};
 use spirv_llc_mir::spirv::ExecutionMode::{self as Mode, *};
+use spirv_llc_mir::spirv::FPFastMathMode;
 use spirv_llc_mir::{ExecutionMode, Extension, FunctionId, LowerError, Operand, Type};
 
-use super::{enumerant, malformed};
+use super::{enumerant, is_fast_math_mode, malformed};
 use crate::llvm::{self, Metadata};
 use crate::lower::symbols::Scope;
 use crate::lower::{Blame, Failure, Result};
@@ -34,6 +35,32 @@ fn is_hint(mode: Mode) -> bool {
                 | MaximumRegistersIdINTEL
                 | NamedMaximumRegistersINTEL
         )
+}
+
+/// Whether `mode` changes how a kernel runs or what it computes.
+fn is_binding(mode: Mode) -> bool {
+    matches!(
+        mode,
+        LocalSize
+            | LocalSizeId
+            | SubgroupSize
+            | SubgroupsPerWorkgroup
+            | SubgroupsPerWorkgroupId
+            | Initializer
+            | Finalizer
+            | ContractionOff
+            | DenormPreserve
+            | DenormFlushToZero
+            | SignedZeroInfNanPreserve
+            | RoundingModeRTE
+            | RoundingModeRTZ
+            | RoundingModeRTPINTEL
+            | RoundingModeRTNINTEL
+            | FloatingPointModeALTINTEL
+            | FloatingPointModeIEEEINTEL
+            | SharedLocalMemorySizeINTEL
+            | NamedBarrierCountINTEL
+    )
 }
 
 /// What `mode` decides, and for which floats. A kernel has one mode for each.
@@ -93,18 +120,29 @@ impl Scope<'_> {
 
     /// Gives the kernel `id` the mode `entry`, in place of any that decides the same.
     fn add_mode(&mut self, id: FunctionId, entry: &Entry, operands: &[Operand]) -> Result<()> {
-        let kind = Mode::from_u32(entry.value());
-        let kind =
-            kind.ok_or_else(|| LowerError::unsupported(format!("the execution mode {}", entry.name())))?;
-        let is_well_typed = match (kind, operands) {
-            (FPFastMathDefault, &[Operand::Type(ty), Operand::Value(_)]) => {
-                matches!(self.module[ty], Type::Float(_))
+        let kind = Mode::from_u32(entry.value()).filter(|&kind| is_hint(kind) || is_binding(kind));
+        let kind = kind.ok_or_else(|| {
+            LowerError::unsupported(format!("a kernel with the execution mode {}", entry.name()))
+        })?;
+        let number = |operand: &Operand| {
+            operand.literal().or_else(|| Some(self.module.constant_bits(operand.value()?)? as u32))
+        };
+        let is_valid = match (kind, operands) {
+            (FPFastMathDefault, [Operand::Type(ty), flags]) => {
+                matches!(self.module[*ty], Type::Float(_))
+                    && number(flags).is_some_and(|flags| {
+                        is_fast_math_mode(flags) && flags & FPFastMathMode::FAST.bits() == 0
+                    })
             }
             (FPFastMathDefault, _) => false,
-            _ => !operands.iter().any(|operand| matches!(operand, Operand::Type(_))),
+            (LocalSize | LocalSizeId, _) => operands
+                .iter()
+                .try_fold(1u32, |all, size| all.checked_mul(number(size)?))
+                .is_some_and(|all| all != 0),
+            _ => operands.iter().all(|operand| number(operand).is_some()),
         };
-        if !is_well_typed {
-            return Err(malformed(format!("an operand of {} has the wrong type", entry.name())));
+        if !is_valid {
+            return Err(malformed(format!("the operands of {} are not valid", entry.name())));
         }
         if is_hint(kind) && !self.module.target.supports(entry) {
             return Ok(());
