@@ -133,6 +133,9 @@ fn pin(inst: InstId, b: &mut Builder) -> InstId {
     let (Inst { op, ty, origin, .. }, operands) = (b.body[inst], b.body.operands(inst).to_vec());
     let (copy, slot) = (b.body.create(op, ty, origin, operands), b.variable(ty));
     let access = Access { volatile: true, ..Access::default() };
+    // PoCL crashes on a variable to which nothing but an undefined value is ever stored.
+    let zero = b.null(ty);
+    b.store(slot, zero.into(), access);
     b.append(copy);
     b.store(slot, copy.into(), access);
     b.body[inst].op = Op::Load;
