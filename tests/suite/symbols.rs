@@ -39,3 +39,22 @@ fn own_functions_with_the_names_of_builtins() -> Result {
     }
     Ok(())
 }
+
+#[test]
+fn a_frozen_load_of_an_unwritten_variable() -> Result {
+    let ir = "define spir_kernel void @test(ptr addrspace(1) %p) {
+      %unwritten = alloca i32
+      %any = load i32, ptr %unwritten
+      %fixed = freeze i32 %any
+      %other = xor i32 %fixed, 6
+      %difference = xor i32 %other, %fixed
+      store i32 %difference, ptr addrspace(1) %p
+      ret void
+    }";
+    let program = Program::Spirv(compile(ir, &["-mtriple=spirv64", "-O0"])?);
+    for runtime in Runtime::all()? {
+        let outcome = runtime.run(&program, &Launch::new("test", &[1]).zeroed::<u32>(1))?;
+        assert_eq!(outcome.read::<u32>(0), [6], "on {runtime}");
+    }
+    Ok(())
+}

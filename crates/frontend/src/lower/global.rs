@@ -24,10 +24,6 @@ fn is_program_wide(global: llvm::Value) -> bool {
     !matches!(global.ty().address_space(), 3 | 7)
 }
 
-fn is_pointer_table(ty: llvm::Type) -> bool {
-    ty.is_pointer() || ty.kind() == llvm::TypeKind::LLVMArrayTypeKind && ty.element().is_pointer()
-}
-
 /// The constants and variables through whose operands or initialisers one of `variables` can be reached.
 fn holders_of(variables: impl Iterator<Item = llvm::Value>) -> FxHashSet<llvm::Value> {
     let (mut pending, mut holders) = (variables.collect::<Vec<_>>(), FxHashSet::default());
@@ -82,7 +78,7 @@ impl Scope<'_> {
             late.extend(definitions().filter(|global| is_program_wide(*global)).filter(is_late));
         }
         // PoCL moves the writable variables. It leaves their old addresses in the constant ones, and
-        // in any initialiser but a pointer or an array of them.
+        // in any initialiser that is more than one pointer.
         let holders = holders_of(definitions().filter(|v| !v.is_constant_global() || late.contains(v)));
         let (mut failures, mut stores) = (Vec::new(), Vec::new());
         for global in definitions() {
@@ -92,7 +88,7 @@ impl Scope<'_> {
                     && has_kernels
                     && is_program_wide(global)
                     && self.linkage(global) == Linkage::Internal
-                    && !is_pointer_table(global.value_type());
+                    && !global.value_type().is_pointer();
             if let Ok(id) = self.global(global)
                 && (holds_moved || is_late)
             {
