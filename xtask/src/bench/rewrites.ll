@@ -19,7 +19,7 @@ round:
   %r = call i32 @step(i32 %x, i32 %y, ptr addrspace(1) %in)
   %total = add i32 %sum, %r
   %next = add i64 %k, 1
-  %again = icmp ult i64 %next, 128
+  %again = icmp ult i64 %next, 512
   br i1 %again, label %round, label %exit
 exit:
   %slot = getelementptr inbounds i32, ptr addrspace(1) %out, i64 %id

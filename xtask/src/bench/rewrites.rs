@@ -11,10 +11,11 @@ use super::page::{row, table};
 
 /// A function for each rewrite, with its name, and a kernel that calls `@step` in a loop.
 const SOURCE: &str = include_str!("rewrites.ll");
-const WORK_ITEMS: usize = 1 << 13;
+/// They form one work-group, so that the time does not depend on how many cores are free.
+const WORK_ITEMS: usize = 1 << 10;
 /// The two modules take this many turns each, and run [`REPEATS`] times in a turn.
-const TURNS: usize = 3;
-const REPEATS: u32 = 100;
+const TURNS: usize = 2;
+const REPEATS: u32 = 200;
 
 pub(super) fn report(bench: &Bench) -> Result<String> {
     let runtimes = Runtime::all()?;
@@ -37,7 +38,7 @@ pub(super) fn report(bench: &Bench) -> Result<String> {
 /// The shortest time of the second module, as a multiple of that of the first.
 fn time_ratio(runtime: &Runtime, modules: &[Vec<u8>; 2]) -> Result<f64> {
     let data: Vec<u32> = (1..=WORK_ITEMS as u32).map(|i| i.wrapping_mul(0x9e37_79b9)).collect();
-    let launch = Launch::new("loop", &[WORK_ITEMS]).group(&[64]).repeats(REPEATS);
+    let launch = Launch::new("loop", &[WORK_ITEMS]).group(&[WORK_ITEMS]).repeats(REPEATS);
     let launch = launch.zeroed::<u32>(WORK_ITEMS).buffer(&data);
     let mut best = [f64::INFINITY; 2];
     for _ in 0..TURNS {
