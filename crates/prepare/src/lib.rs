@@ -1,12 +1,13 @@
 //! Makes the machine IR cheaper to run, as far as the stated accuracy and the known bits allow.
 //!
-//! [`run`] removes dead code and applies the chosen rewrites to one function after another. Each
-//! rewrite is one file under `rewrites`, and changes the function through an `Editor`.
+//! [`run`] takes one function after another: it removes dead code, applies the chosen rewrites, and
+//! removes needless pointer casts. Each rewrite is one file under `rewrites`, and changes the function
+//! through an `Editor`.
 //!
 //! # Invariants
 //!
 //! - A rewrite keeps every integer result, and keeps float results within what `accuracy` permits.
-//! - No rewrite adds or removes a block, and debug information never decides whether one fires.
+//! - No rewrite changes the control flow.
 //! - An analysis runs when it is first asked, and looks at each instruction once.
 
 mod accuracy;

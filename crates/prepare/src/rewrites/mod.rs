@@ -25,7 +25,7 @@ pub(crate) struct Rewrite {
 /// Every rewrite, in the order in which they run. Each sees what those before it made: `fdiv` must find
 /// square roots before `sqrt` replaces them, and `mul24` hides products from the known bits.
 pub(crate) const REWRITES: [Rewrite; 11] = [
-    Rewrite { name: "infer-addrspace", by_default: false, run: infer_addrspace::run },
+    Rewrite { name: "infer-addrspace", by_default: true, run: infer_addrspace::run },
     Rewrite { name: "break-phis", by_default: false, run: break_phis::run },
     Rewrite { name: "fold-select", by_default: true, run: fold_select::run },
     Rewrite { name: "fract", by_default: false, run: fract::run },
