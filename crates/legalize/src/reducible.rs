@@ -8,7 +8,12 @@ use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{DfsPostOrder, Walker};
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv_llc_mir::{BlockId, Body, Builder, Flags, InstId, Op, Operand, Origin, Table, Value, operands};
+use spirv_llc_mir::{
+    BlockId, Body, Builder, Flags, InstId, Op, Operand, Origin, Table, TypeId, Value, operands,
+};
+
+/// Each level of loops costs a walk over its blocks. Deeper ones stay as they are, which is still valid.
+const MAX_DEPTH: u32 = 64;
 
 type Predecessors = Table<BlockId, Vec<BlockId>>;
 
@@ -29,8 +34,8 @@ pub(crate) fn make_reducible(b: &mut Builder) {
         return;
     }
     (b.flags, b.origin) = (Flags::empty(), Origin::NONE);
-    let mut regions = vec![b.body.layout.clone()];
-    while let Some(region) = regions.pop() {
+    let mut regions = vec![(b.body.layout.clone(), 0)];
+    while let Some((region, depth)) = regions.pop() {
         let graph = graph(&b.body, &region);
         for nodes in kosaraju_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1) {
             let mut cycle: Vec<_> = nodes.into_iter().map(|node| graph[node]).collect();
@@ -41,7 +46,7 @@ pub(crate) fn make_reducible(b: &mut Builder) {
                 [header] => cycle.retain(|block| block != header),
                 entries => add_header(entries, &predecessors, b),
             }
-            regions.push(cycle);
+            regions.extend((depth < MAX_DEPTH).then_some((cycle, depth + 1)));
         }
     }
     let graph = graph(&b.body, &b.body.layout);
@@ -110,26 +115,42 @@ fn add_header(entries: &[BlockId], predecessors: &Predecessors, b: &mut Builder)
     }
 
     b.start_block(header);
-    for &entry in entries {
-        let count = b.body.blocks[entry].iter().take_while(|&&inst| b.body[inst].op == Op::Phi).count();
-        for phi in b.body.blocks[entry].drain(..count).collect::<Vec<InstId>>() {
-            let pairs = b
-                .body
-                .operands(phi)
-                .chunks(2)
-                .filter_map(|pair| Some((edges[&(pair[1].block()?, entry)], pair[0].value()?)));
-            let (own, ty): (FxHashMap<_, _>, _) = (pairs.collect(), b.body[phi].ty);
-            // On the way to another entry this phi's value is never used again.
-            let unused = Value::from(b.undef(ty));
-            let inputs: Vec<_> =
-                choices.iter().map(|&(_, edge)| (own.get(&edge).copied().unwrap_or(unused), edge)).collect();
-            b.set_phi_inputs(phi, &inputs);
-            b.append(phi);
-        }
-    }
+    share_phis(entries, &edges, &choices, b);
     let choice = b.phi(b.type_of(choices[0].0));
     b.set_phi_inputs(choice, &choices);
     let cases =
         entries.iter().enumerate().skip(1).flat_map(|(number, &entry)| operands![number as u32, entry]);
     b.emit_void(Op::Switch, operands![choice, entries[0]].into_iter().chain(cases));
+}
+
+/// Turns the phis of `entries` into copies of phis in the current block, which is their new header.
+///
+/// Control goes on to one entry only, so the entries can share the header's phis of each type.
+fn share_phis(
+    entries: &[BlockId],
+    edges: &FxHashMap<(BlockId, BlockId), BlockId>,
+    choices: &[(Value, BlockId)],
+    b: &mut Builder,
+) {
+    let (mut shared, mut inputs) = (FxHashMap::default(), FxHashMap::default());
+    for &entry in entries {
+        let mut taken = FxHashMap::<TypeId, usize>::default();
+        let phis = b.body.blocks[entry].iter().copied().take_while(|&inst| b.body[inst].op == Op::Phi);
+        for own in phis.collect::<Vec<InstId>>() {
+            let ty = b.body[own].ty;
+            let rank = *taken.entry(ty).and_modify(|rank| *rank += 1).or_default();
+            let phi = *shared.entry((ty, rank)).or_insert_with(|| b.phi(ty));
+            let input = |pair: &[Operand]| Some(((phi, edges[&(pair[1].block()?, entry)]), pair[0].value()?));
+            inputs.extend(b.body.operands(own).chunks(2).filter_map(input));
+            b.body[own].op = Op::CopyObject;
+            b.body.set_operands(own, operands![Value::from(phi)]);
+        }
+    }
+    for phi in b.body.blocks[b.block()].clone() {
+        let ty = b.body[phi].ty;
+        let unused = Value::from(b.undef(ty));
+        let input =
+            |&(_, edge): &(Value, BlockId)| (inputs.get(&(phi, edge)).copied().unwrap_or(unused), edge);
+        b.set_phi_inputs(phi, &choices.iter().map(input).collect::<Vec<_>>());
+    }
 }
