@@ -36,8 +36,10 @@ fn atomic_op(op: RmwOp) -> AtomicOp {
 }
 
 /// Whether the address that `alloca` gives may still be in use when it runs again.
-fn may_outlive_round(alloca: llvm::Value) -> bool {
-    let (mut addresses, mut seen) = (vec![alloca], FxHashSet::default());
+///
+/// `seen` has the pointers that earlier calls followed and found to stay within their round.
+fn may_outlive_round(alloca: llvm::Value, seen: &mut FxHashSet<llvm::Value>) -> bool {
+    let mut addresses = vec![alloca];
     while let Some(address) = addresses.pop() {
         if !seen.insert(address) {
             continue;
@@ -56,7 +58,10 @@ fn may_outlive_round(alloca: llvm::Value) -> bool {
                     let passed = user.args().zip(user.callee().params()).filter(|&(arg, _)| arg == address);
                     addresses.extend(passed.map(|(_, param)| param));
                 }
-                _ => return true,
+                _ => {
+                    seen.clear();
+                    return true;
+                }
             }
         }
     }
@@ -77,8 +82,10 @@ impl FunctionLowering<'_> {
     pub(super) fn alloca(&mut self, inst: llvm::Value) -> Result<Typed> {
         let (ty, element) = (self.ty(inst.ty())?, self.scope().stored_type(inst, inst.allocated_type())?);
         // A variable exists once for the whole call, which serves unless rounds of a loop must differ.
-        let fixed_count =
-            inst.operand(0).as_u64().filter(|_| !(self.control.is_in_loop(inst) && may_outlive_round(inst)));
+        let fixed_count = inst
+            .operand(0)
+            .as_u64()
+            .filter(|_| !(self.control.is_in_loop(inst) && may_outlive_round(inst, &mut self.short_lived)));
         let value = if let Some(length) = fixed_count {
             let (types, b) = (&mut *self.legalizer.types, &mut self.legalizer.b);
             let whole = if length == 1 { element } else { types.get(b, Kind::Array { element, length })? };

@@ -15,7 +15,7 @@ mod memory;
 mod order;
 mod range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Linkage, Origin, StringId, Value};
@@ -41,6 +41,8 @@ pub(super) struct FunctionLowering<'a> {
     /// Constant expressions are computed by instructions, once in each block that uses them.
     expressions: FxHashMap<llvm::Value, (BlockId, Typed)>,
     control: ControlFlow,
+    /// The pointers that are known not to outlive their round of a loop.
+    short_lived: FxHashSet<llvm::Value>,
     /// The fast-math flags that the function's attributes grant to all its instructions.
     granted_flags: Flags,
     /// The directory and name of the latest source file, by address, and its path.
@@ -84,6 +86,7 @@ impl<'a> FunctionLowering<'a> {
             values: FxHashMap::default(),
             expressions: FxHashMap::default(),
             control: ControlFlow::default(),
+            short_lived: FxHashSet::default(),
             granted_flags: Flags::empty(),
             file: None,
         }
