@@ -1,6 +1,6 @@
 ; One run reports every unmet need, where it arises and the flag that would allow it.
-; RUN: not spirv-llc -mtriple=spirv32 --target-env=opencl1.2embedded %s -o - 2>&1 | FileCheck %s --implicit-check-not=error:
-; RUN: spirv-llc -mtriple=spirv32 --target-env=opencl2.0 %s -filetype=obj -o - | spirv-val --target-env opencl2.0 -
+; RUN: not spirv-llc -O0 -mtriple=spirv32 --target-env=opencl1.2embedded %s -o - 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: spirv-llc -O0 -mtriple=spirv32 --target-env=opencl2.0 %s -filetype=obj -o - | spirv-val --target-env opencl2.0 -
 
 ; CHECK: error: {{.*}}a 64-bit integer requires the capability Int64, which opencl1.2embedded lacks
 ; CHECK: %long = zext i32 %x to i64
