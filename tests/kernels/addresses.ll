@@ -11,7 +11,7 @@ target triple = "spirv64-unknown-unknown"
 @view = internal addrspace(1) constant { i32, <2 x ptr addrspace(1)> } { i32 5,
   <2 x ptr addrspace(1)> getelementptr (i32, ptr addrspace(1) @words, <2 x i64> <i64 1, i64 3>) }
 @number = internal addrspace(1) global i64 add (i64 ptrtoint (ptr addrspace(1) @words to i64), i64 8)
-@array = internal addrspace(1) global [2 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) @number]
+@array = internal addrspace(2) constant [2 x ptr addrspace(1)] [ptr addrspace(1) null, ptr addrspace(1) @number]
 @relative = internal addrspace(1) constant i32 trunc (i64 sub (
   i64 ptrtoint (ptr addrspace(1) @words to i64), i64 ptrtoint (ptr addrspace(1) @relative to i64)) to i32)
 
@@ -30,7 +30,7 @@ define spir_kernel void @ring(ptr addrspace(1) %out) {
 define spir_kernel void @tables(ptr addrspace(1) %out) {
   store i32 41, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @words, i64 12)
   %lane = load volatile ptr addrspace(1), ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @view, i64 24)
-  %element = load volatile ptr addrspace(1), ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @array, i64 8)
+  %element = load volatile ptr addrspace(1), ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @array, i64 8)
   %number = load volatile ptr addrspace(1), ptr addrspace(1) %element
   %distance = load volatile i32, ptr addrspace(1) @relative
   %near = getelementptr i8, ptr addrspace(1) @relative, i32 %distance

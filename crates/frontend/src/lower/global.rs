@@ -82,15 +82,13 @@ impl Scope<'_> {
         let holders = holders_of(definitions().filter(|v| !v.is_constant_global() || late.contains(v)));
         let (mut failures, mut stores) = (Vec::new(), Vec::new());
         for global in definitions() {
-            let holds_moved = holders.contains(&global) && global.ty().address_space() != CONSTANT_SPACE;
-            let is_late = late.contains(&global)
-                || holds_moved
-                    && has_kernels
-                    && is_program_wide(global)
-                    && self.linkage(global) == Linkage::Internal
-                    && !global.value_type().is_pointer();
+            let (holds_moved, in_constant_space) =
+                (holders.contains(&global), global.ty().address_space() == CONSTANT_SPACE);
+            let is_misread = holds_moved && (in_constant_space || !global.value_type().is_pointer());
+            let is_ours = has_kernels && is_program_wide(global) && self.linkage(global) == Linkage::Internal;
+            let is_late = late.contains(&global) || is_misread && is_ours;
             if let Ok(id) = self.global(global)
-                && (holds_moved || is_late)
+                && (is_late || holds_moved && !in_constant_space)
             {
                 self.module.globals[id].decorations.retain(|decoration| decoration.kind != Constant);
             }
