@@ -31,6 +31,8 @@ impl Generator {
 fn call(g: &mut Generator) {
     let types: Vec<_> = (0..g.number(1..4)).map(|_| g.any_type()).collect();
     let (name, returned, copied) = (g.name("@f"), g.pick(&types), g.any_type());
+    // The host returns long vectors through memory, where it misplaces lanes that are not whole bytes.
+    let returned = if returned.has_long_packed_vector() { WORD } else { returned };
     let parameters: Vec<_> = types.iter().map(|ty| ty.named(g.name("%p"))).collect();
     let copy = PRIVATE.named("%copy");
     let declared =

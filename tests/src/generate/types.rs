@@ -131,6 +131,11 @@ impl Type {
         }
     }
 
+    pub(super) fn has_long_packed_vector(&self) -> bool {
+        self.lanes() > 4 && !self.width().is_multiple_of(8)
+            || self.members().iter().any(Self::has_long_packed_vector)
+    }
+
     /// No fewer bytes than the type takes, padding included.
     pub(super) fn size_bound(&self) -> u32 {
         if self.is_aggregate() {
