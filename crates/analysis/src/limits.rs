@@ -2,7 +2,7 @@
 
 use spirv::Op;
 use spirv_llc_grammar::Kind;
-use spirv_llc_mir::{Module, Operand, Origin, Site, Table, Type, TypeId};
+use spirv_llc_mir::{MAX_CASES, Module, Operand, Origin, Site, Table, Type, TypeId};
 
 use crate::contents::Item;
 use crate::graph::DependencyGraph;
@@ -15,7 +15,7 @@ const MAX_WORDS: usize = 65_535;
 const MAX_GLOBALS: usize = 65_535;
 const MAX_LOCALS: usize = 524_287;
 const MAX_MEMBERS: usize = 16_383;
-const MAX_CASES: usize = 16_383;
+
 const MAX_STRUCT_DEPTH: usize = 255;
 /// The limit on parameters, and on the indices of one instruction.
 const MAX_LIST: usize = 255;

@@ -8,6 +8,9 @@ use spirv::Op;
 
 use crate::{BlockId, ClOp, Decoration, Id, InstId, InstructionSet, Operand, StringId, Table, TypeId, Value};
 
+/// The most cases that one `OpSwitch` may have.
+pub const MAX_CASES: usize = 16_383;
+
 bitflags! {
     /// What the source promises about an instruction. Dropping a flag is always right.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -27,7 +27,7 @@ mod print;
 mod types;
 mod verify;
 
-pub use body::{Body, Flags, Inst, Location, Origin};
+pub use body::{Body, Flags, Inst, Location, MAX_CASES, Origin};
 pub use builder::{Access, Builder, Loop};
 pub use constant::{Constant, ConstantKind};
 pub use debug::{DebugInfo, DebugRecord, DebugScope};

@@ -4,7 +4,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::LLVMAttributeRef;
 use inkwell::llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, LLVMCallConv};
 
-use super::{Block, Linkage, Type, Value, bytes, list};
+use super::{Block, Linkage, Opcode, Type, Value, ValueKind, bytes, list};
 
 /// The number that this release of LLVM gives an attribute.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +92,21 @@ impl Value {
 
     pub(crate) fn aliasee(self) -> Self {
         Self(unsafe { LLVMAliasGetAliasee(self.0) })
+    }
+
+    /// What a value is another name for, through aliases and constant casts of its address space.
+    pub(crate) fn resolved(mut self) -> Self {
+        loop {
+            self = match self.kind() {
+                ValueKind::LLVMGlobalAliasValueKind => self.aliasee(),
+                ValueKind::LLVMConstantExprValueKind
+                    if self.constant_opcode() == Opcode::LLVMAddrSpaceCast =>
+                {
+                    self.operand(0)
+                }
+                _ => return self,
+            };
+        }
     }
 
     /// Whether a function has the kernel convention of SPIR, or that of another GPU target.

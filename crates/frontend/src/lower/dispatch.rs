@@ -7,9 +7,10 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv_llc_legalize::{Legalizer, Typed};
-use spirv_llc_mir::{Builder, ConstId, Extension, FunctionId, LowerError, Op, Operand, TypeId, operands};
+use spirv_llc_mir::{
+    Builder, ConstId, Extension, FunctionId, LowerError, MAX_CASES, Op, Operand, TypeId, operands,
+};
 
-use super::function::MAX_CASES;
 use super::symbols::Scope;
 use super::{Blame, Failure, Result};
 use crate::llvm;

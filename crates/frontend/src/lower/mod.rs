@@ -1,6 +1,8 @@
 //! From a verified LLVM module to the machine IR.
 
+mod attributes;
 mod constant;
+mod constructors;
 mod cycles;
 mod debug;
 mod dispatch;
@@ -10,9 +12,9 @@ mod handles;
 mod intrinsic;
 mod kernel;
 mod keys;
-mod lifetime;
 mod locate;
 mod metadata;
+mod pointee;
 mod signature;
 mod startup;
 mod symbols;

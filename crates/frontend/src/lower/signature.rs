@@ -1,24 +1,17 @@
-//! Function declarations: types, linkage, attributes, and what a call to each one means.
+//! Function declarations: types, linkage, and what a call to each one means.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_llc_builtins::Builtin;
 use spirv_llc_legalize::Kind;
-use spirv_llc_mir::spirv::Decoration::{Alignment, FuncParamAttr};
-use spirv_llc_mir::spirv::{FunctionControl, FunctionParameterAttribute as ParamAttribute};
-use spirv_llc_mir::{
-    ConstId, Decoration, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId,
-};
+use spirv_llc_mir::{ConstId, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId};
 
 use super::handles::Holder;
 use super::intrinsic::Intrinsic;
 use super::symbols::{Callee, Scope, intern_name, text};
-use super::{Blame, Failure, LowerOptions, Result, kernel, lifetime};
+use super::{Blame, Failure, LowerOptions, Result, constructors, kernel};
 use crate::llvm::{self, Opcode::*, Place};
-
-/// How many instructions are searched for the first use of a pointer parameter.
-const HINT_DISTANCE: usize = 64;
 
 /// Whether a driver has a function called `name`, or emits calls to one.
 fn is_reserved(name: &[u8]) -> bool {
@@ -29,7 +22,7 @@ impl Scope<'_> {
     /// Declares the functions that the module defines. They get the first ids, in source order.
     pub(super) fn declare_definitions(&mut self, options: &LowerOptions) -> Vec<Failure> {
         let (mut failures, mut wrapped) = (Vec::new(), Vec::new());
-        let constructors: FxHashSet<_> = lifetime::called_functions(self.symbols.ir).collect();
+        let constructors: FxHashSet<_> = constructors::called_functions(self.symbols.ir).collect();
         for function in self.symbols.ir.functions().filter(|function| !function.is_declaration()) {
             // An entry point cannot be called, so a kernel that is called becomes two functions.
             let is_call = |user: llvm::Value| user.operation() == Some(LLVMCall) && user.callee() == function;
@@ -167,125 +160,4 @@ impl Scope<'_> {
             None => self.module.byte_pointer_type(class),
         })
     }
-
-    /// What the first uses of a function's parameters take them to point to. This only saves casts.
-    fn pointee_hints(&mut self, function: llvm::Value) -> FxHashMap<llvm::Value, TypeId> {
-        let mut hints = FxHashMap::default();
-        let mut open = function.params().filter(|param| param.ty().is_pointer()).count();
-        let mut instructions = function.blocks().flat_map(llvm::Block::instructions).take(HINT_DISTANCE);
-        while let Some(inst) = instructions.next().filter(|_| open > 0) {
-            let (pointer, pointee) = match inst.opcode() {
-                LLVMLoad | LLVMAtomicRMW => (inst.operand(0), inst.ty()),
-                LLVMStore => (inst.operand(1), inst.operand(0).ty()),
-                LLVMGetElementPtr => (inst.operand(0), inst.source_element_type()),
-                LLVMCall => {
-                    for (arg, pointee) in self.pointees_of_call(inst) {
-                        hints.entry(arg).or_insert(pointee);
-                    }
-                    continue;
-                }
-                _ => continue,
-            };
-            if pointer.kind() == llvm::ValueKind::LLVMArgumentValueKind
-                && !hints.contains_key(&pointer)
-                && let Ok(pointee) = self.memory_type(pointee)
-            {
-                hints.insert(pointer, pointee);
-                open -= 1;
-            }
-        }
-        hints
-    }
-
-    /// The pointees that the callee of `call` is known or likely to want for its arguments.
-    fn pointees_of_call(&mut self, call: llvm::Value) -> Vec<(llvm::Value, TypeId)> {
-        let callee = call.callee();
-        if let Some(Ok(Callee::Function(id))) = self.symbols.callees.get(&callee) {
-            let params =
-                self.module.signature(self.module.functions[*id].ty).map_or(&[][..], |(_, params)| params);
-            let pointee = |(arg, &param)| Some((arg, self.module.pointer_parts(param)?.1));
-            return call.args().zip(params).filter_map(pointee).collect();
-        }
-        let is_declared = callee.kind() == llvm::ValueKind::LLVMFunctionValueKind && callee.is_declaration();
-        let pointer =
-            call.args().find(|arg| is_declared && arg.ty().is_pointer() && arg.ty().address_space() != 0);
-        if let Some(builtin) = pointer.and_then(|_| Builtin::recognize(&text(callee.name()))) {
-            let pointee = |(index, arg)| Some((arg, builtin.pointee(index, self.module)?));
-            let mangled: Vec<_> = call.args().enumerate().filter_map(pointee).collect();
-            if !mangled.is_empty() {
-                return mangled;
-            }
-        }
-        // Any other function that returns numbers and takes a pointer mostly reads them there.
-        let number =
-            pointer.and_then(|_| self.value_type(call.ty()).ok()).map(|result| self.module.scalar(result));
-        pointer.zip(number.filter(|&number| self.module.scalar_bits(number).is_some())).into_iter().collect()
-    }
-
-    fn add_attributes(&mut self, function: llvm::Value, id: FunctionId) {
-        let (keys, target) = (&self.symbols.keys, &self.module.target);
-        let attribute = |kind| function.attribute(Place::Function, kind);
-        let mut control = FunctionControl::NONE;
-        control.set(FunctionControl::INLINE, attribute(keys.alwaysinline).is_some());
-        control.set(FunctionControl::DONT_INLINE, attribute(keys.noinline).is_some());
-        // `Pure` is left out, because drivers disagree on whether it allows reading.
-        control
-            .set(FunctionControl::CONST, attribute(keys.memory).is_some_and(|effects| effects.number() == 0));
-        let has_optnone = target.has(Extension::ExtOptnone) || target.has(Extension::IntelOptnone);
-        control.set(FunctionControl::OPT_NONE_EXT, has_optnone && attribute(keys.optnone).is_some());
-        let denormals = function
-            .string_attribute("denormal-fp-math-f32")
-            .or_else(|| function.string_attribute("denormal-fp-math"));
-
-        let names: Vec<_> = function.params().map(|param| intern_name(self.module, param.name())).collect();
-        let lowered = &mut self.module.functions[id];
-        lowered.control = control;
-        lowered.flushes_denormals = denormals.is_some_and(|modes| {
-            modes.split(|&byte| byte == b',').all(|mode| matches!(mode, b"preserve-sign" | b"positive-zero"))
-        });
-        lowered.decorations.extend(decorations(
-            function,
-            Place::Result,
-            function.value_type().result(),
-            keys,
-        ));
-        for (((position, param), inst), name) in
-            (0..).zip(function.params()).zip(lowered.body.params()).zip(names)
-        {
-            let decorations = decorations(function, Place::Param(position), param.ty(), keys);
-            lowered.body.decorations.extend(decorations.map(|decoration| (inst, decoration)));
-            let readable = function.attribute(Place::Param(position), keys.dereferenceable);
-            lowered.body.dereferenceable.extend(readable.map(|bytes| (inst, bytes.number())));
-            lowered.body.names.extend(name.map(|name| (inst, name)));
-        }
-    }
-}
-
-/// The decorations for the attributes of a parameter or result of type `ty`.
-fn decorations(
-    function: llvm::Value,
-    place: Place,
-    ty: llvm::Type,
-    keys: &super::keys::Keys,
-) -> impl Iterator<Item = Decoration> {
-    let on_pointer = ty.is_pointer() && matches!(place, Place::Param(_));
-    // An odd integer is widened with zeros whatever the attribute says.
-    let extends =
-        ty.kind() == llvm::TypeKind::LLVMIntegerTypeKind && matches!(ty.int_width(), 1 | 8 | 16 | 32);
-    let rules = [
-        (extends, keys.zeroext, ParamAttribute::Zext),
-        (extends, keys.signext, ParamAttribute::Sext),
-        (on_pointer, keys.byval, ParamAttribute::ByVal),
-        (on_pointer, keys.sret, ParamAttribute::Sret),
-        (on_pointer, keys.noalias, ParamAttribute::NoAlias),
-        (on_pointer, keys.readonly, ParamAttribute::NoWrite),
-        (on_pointer, keys.readnone, ParamAttribute::NoReadWrite),
-    ];
-    let attribute = move |applies: bool, kind| applies.then(|| function.attribute(place, kind)).flatten();
-    let is_uncaptured = attribute(on_pointer, keys.captures).is_some_and(|captures| captures.number() == 0);
-    let align = attribute(on_pointer, keys.align).and_then(|align| u32::try_from(align.number()).ok());
-    (rules.into_iter().filter_map(move |(applies, kind, meaning)| attribute(applies, kind).map(|_| meaning)))
-        .chain(is_uncaptured.then_some(ParamAttribute::NoCapture))
-        .map(|meaning| Decoration::new(FuncParamAttr, &[meaning as u32]))
-        .chain(align.map(|align| Decoration::new(Alignment, &[align])))
 }

@@ -126,7 +126,7 @@ fn expand(op: IntOp, args: &[Int], result_bits: u32, b: &mut Builder) -> Value {
         }
         IntOp::Min(signed) => x.extremum(y, signed, false, b),
         IntOp::Max(signed) => x.extremum(y, signed, true, b),
-        IntOp::Abs => x.abs(b),
+        IntOp::Abs => x.abs(!b.is_zero(y.value), b),
         IntOp::AddSat(signed) => x.add_saturating(y, signed, b),
         IntOp::SubSat(signed) => x.sub_saturating(y, signed, b),
         IntOp::ShlSat(signed) => x.shl_saturating(y, signed, b),
@@ -159,12 +159,16 @@ impl Int {
         if max { other.when(less, self, b) } else { self.when(less, other, b) }
     }
 
-    fn abs(self, b: &mut Builder) -> Self {
-        if self.is_native() {
-            self.with(b.math(ClOp::s_abs, &[self.value]))
-        } else {
-            self.negate_if(self.is_negative(b), b)
+    fn abs(self, least_is_poison: bool, b: &mut Builder) -> Self {
+        if !self.is_native() {
+            return self.negate_if(self.is_negative(b), b);
         }
+        let magnitude = self.with(b.math(ClOp::s_abs, &[self.value]));
+        if least_is_poison {
+            return magnitude;
+        }
+        // PoCL takes `s_abs` of the least integer for poison.
+        self.when(self.compare(IntPredicate::Eq, self.min_value(true, b), b), magnitude, b)
     }
 
     fn carryless_mul(self, other: Self, b: &mut Builder) -> Self {

@@ -78,6 +78,9 @@ impl Builder<'_> {
 
     /// Booleans as numbers of type `ty`: the bits `if_true`, or zero.
     pub fn bool_to_number(&mut self, condition: Value, ty: TypeId, if_true: u64) -> Value {
+        if let Some(known) = self.splat_bits(condition) {
+            return self.constant(ty, known * if_true);
+        }
         let (set, clear) = (self.constant(ty, if_true), self.constant(ty, 0));
         self.select(condition, set, clear)
     }

@@ -21,21 +21,6 @@ pub(in crate::lower) fn fit_arguments(
     params.into_iter().zip(args).map(|(param, arg)| legalizer.coerce(arg.value, param)).collect()
 }
 
-/// The function that `callee` is another name for, or else `callee`.
-fn through_aliases(mut callee: llvm::Value) -> llvm::Value {
-    loop {
-        callee = match callee.kind() {
-            ValueKind::LLVMGlobalAliasValueKind => callee.aliasee(),
-            ValueKind::LLVMConstantExprValueKind
-                if callee.constant_opcode() == llvm::Opcode::LLVMAddrSpaceCast =>
-            {
-                callee.operand(0)
-            }
-            _ => return callee,
-        };
-    }
-}
-
 /// Whether `call` passes what `function` takes, and expects what it returns.
 fn fits(function: llvm::Value, call: llvm::Value) -> bool {
     let (declared, used) = (function.value_type(), call.called_type());
@@ -45,7 +30,7 @@ fn fits(function: llvm::Value, call: llvm::Value) -> bool {
 
 impl FunctionLowering<'_> {
     pub(super) fn call(&mut self, call: llvm::Value) -> Result<Option<Typed>> {
-        let function = through_aliases(call.callee());
+        let function = call.callee().resolved();
         let callee = (function.kind() == ValueKind::LLVMFunctionValueKind)
             .then(|| self.scope().callee(function))
             .transpose()?;

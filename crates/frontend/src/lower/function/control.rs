@@ -3,14 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Cast, IntOp, IntPredicate, Kind, Typed};
-use spirv_llc_mir::{BlockId, Builder, Id, InstId, Op, Operand, TypeId, Value, operands};
+use spirv_llc_mir::{BlockId, Builder, Id, InstId, MAX_CASES, Op, Operand, TypeId, Value, operands};
 
 use super::{FunctionLowering, Result, block_order};
 use crate::llvm::{self, Opcode, Place};
 use crate::lower::cycles::on_cycles;
-
-/// The most cases that one `OpSwitch` may have.
-pub(in crate::lower) const MAX_CASES: usize = 16_383;
 
 #[derive(Default)]
 struct Phi {

@@ -5,7 +5,7 @@ use spirv_llc_mir::{Builder, ExecutionMode, LowerError};
 
 use super::symbols::{Callee, Scope};
 use super::{Blame, Failure, Result};
-use crate::llvm::{self, Opcode, ValueKind};
+use crate::llvm::{self, ValueKind};
 
 /// One of LLVM's two lists of functions that run when a module is loaded or unloaded.
 struct List {
@@ -24,8 +24,7 @@ impl List {
     /// The variable, if the module has it, and its functions in the order in which they run.
     fn read(&self, ir: llvm::Module) -> Option<(llvm::Value, Vec<llvm::Value>)> {
         let variable = ir.globals().find(|global| global.name() == self.variable)?;
-        let entry =
-            |entry: llvm::Value| Some((entry.element(0)?.as_u64()?, without_casts(entry.element(1)?)));
+        let entry = |entry: llvm::Value| Some((entry.element(0)?.as_u64()?, entry.element(1)?.resolved()));
         let mut entries: Vec<_> = variable.initializer()?.operands().filter_map(entry).collect();
         entries.retain(|(_, function)| function.kind() != ValueKind::LLVMConstantPointerNullValueKind);
         entries.sort_by_key(|&(priority, _)| priority);
@@ -33,16 +32,6 @@ impl List {
             entries.reverse();
         }
         Some((variable, entries.into_iter().map(|(_, function)| function).collect()))
-    }
-}
-
-fn without_casts(mut function: llvm::Value) -> llvm::Value {
-    loop {
-        function = match function.operation() {
-            Some(Opcode::LLVMAddrSpaceCast) => function.operand(0),
-            _ if function.kind() == ValueKind::LLVMGlobalAliasValueKind => function.aliasee(),
-            _ => return function,
-        };
     }
 }
 

@@ -1,0 +1,78 @@
+//! The attributes of functions and parameters, as function controls and decorations.
+
+use spirv_llc_mir::spirv::Decoration::{Alignment, FuncParamAttr};
+use spirv_llc_mir::spirv::{FunctionControl, FunctionParameterAttribute as ParamAttribute};
+use spirv_llc_mir::{Decoration, Extension, FunctionId};
+
+use super::keys::Keys;
+use super::symbols::{Scope, intern_name};
+use crate::llvm::{self, Place};
+
+impl Scope<'_> {
+    pub(super) fn add_attributes(&mut self, function: llvm::Value, id: FunctionId) {
+        let (keys, target) = (&self.symbols.keys, &self.module.target);
+        let attribute = |kind| function.attribute(Place::Function, kind);
+        let mut control = FunctionControl::NONE;
+        control.set(FunctionControl::INLINE, attribute(keys.alwaysinline).is_some());
+        control.set(FunctionControl::DONT_INLINE, attribute(keys.noinline).is_some());
+        // `Pure` is left out, because drivers disagree on whether it allows reading.
+        control
+            .set(FunctionControl::CONST, attribute(keys.memory).is_some_and(|effects| effects.number() == 0));
+        let has_optnone = target.has(Extension::ExtOptnone) || target.has(Extension::IntelOptnone);
+        control.set(FunctionControl::OPT_NONE_EXT, has_optnone && attribute(keys.optnone).is_some());
+        let denormals = function
+            .string_attribute("denormal-fp-math-f32")
+            .or_else(|| function.string_attribute("denormal-fp-math"));
+
+        let names: Vec<_> = function.params().map(|param| intern_name(self.module, param.name())).collect();
+        let lowered = &mut self.module.functions[id];
+        lowered.control = control;
+        lowered.flushes_denormals = denormals.is_some_and(|modes| {
+            modes.split(|&byte| byte == b',').all(|mode| matches!(mode, b"preserve-sign" | b"positive-zero"))
+        });
+        lowered.decorations.extend(decorations(
+            function,
+            Place::Result,
+            function.value_type().result(),
+            keys,
+        ));
+        for (((position, param), inst), name) in
+            (0..).zip(function.params()).zip(lowered.body.params()).zip(names)
+        {
+            let decorations = decorations(function, Place::Param(position), param.ty(), keys);
+            lowered.body.decorations.extend(decorations.map(|decoration| (inst, decoration)));
+            let readable = function.attribute(Place::Param(position), keys.dereferenceable);
+            lowered.body.dereferenceable.extend(readable.map(|bytes| (inst, bytes.number())));
+            lowered.body.names.extend(name.map(|name| (inst, name)));
+        }
+    }
+}
+
+/// The decorations for the attributes of a parameter or result of type `ty`.
+fn decorations(
+    function: llvm::Value,
+    place: Place,
+    ty: llvm::Type,
+    keys: &Keys,
+) -> impl Iterator<Item = Decoration> {
+    let on_pointer = ty.is_pointer() && matches!(place, Place::Param(_));
+    // An odd integer is widened with zeros whatever the attribute says.
+    let extends =
+        ty.kind() == llvm::TypeKind::LLVMIntegerTypeKind && matches!(ty.int_width(), 1 | 8 | 16 | 32);
+    let rules = [
+        (extends, keys.zeroext, ParamAttribute::Zext),
+        (extends, keys.signext, ParamAttribute::Sext),
+        (on_pointer, keys.byval, ParamAttribute::ByVal),
+        (on_pointer, keys.sret, ParamAttribute::Sret),
+        (on_pointer, keys.noalias, ParamAttribute::NoAlias),
+        (on_pointer, keys.readonly, ParamAttribute::NoWrite),
+        (on_pointer, keys.readnone, ParamAttribute::NoReadWrite),
+    ];
+    let attribute = move |applies: bool, kind| applies.then(|| function.attribute(place, kind)).flatten();
+    let is_uncaptured = attribute(on_pointer, keys.captures).is_some_and(|captures| captures.number() == 0);
+    let align = attribute(on_pointer, keys.align).and_then(|align| u32::try_from(align.number()).ok());
+    (rules.into_iter().filter_map(move |(applies, kind, meaning)| attribute(applies, kind).map(|_| meaning)))
+        .chain(is_uncaptured.then_some(ParamAttribute::NoCapture))
+        .map(|meaning| Decoration::new(FuncParamAttr, &[meaning as u32]))
+        .chain(align.map(|align| Decoration::new(Alignment, &[align])))
+}
