@@ -7,9 +7,9 @@ use inkwell::llvm_sys::prelude::LLVMValueRef;
 
 use super::{Module, Value, ValueKind, bytes};
 
-/// The number that a module's context gives a kind of attachment.
+/// The number that a module's context gives a kind of attachment, unless the module cannot have it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MetadataKind(u32);
+pub(crate) struct MetadataKind(Option<u32>);
 
 /// A node, string or constant in metadata, or a missing operand. Every method takes all four.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,9 +44,13 @@ impl Metadata {
 
 impl Module {
     pub(crate) fn metadata_kind(self, name: &str) -> MetadataKind {
-        MetadataKind(unsafe {
+        let number = |name: &str| unsafe {
             LLVMGetMDKindIDInContext(self.context(), name.as_ptr().cast(), name.len() as u32)
-        })
+        };
+        // Kinds are numbered as they are first named, so those of the input come before this marker.
+        // Knowing that a kind is absent saves a lookup in a large hash table for each instruction.
+        let marker = number("\0end of the input's kinds");
+        MetadataKind(Some(number(name)).filter(|&kind| kind < marker))
     }
 
     /// The nodes of the named metadata `name`.
@@ -71,16 +75,16 @@ impl Value {
 
     /// An attachment of an instruction.
     pub(crate) fn metadata(self, kind: MetadataKind) -> Option<Metadata> {
-        Self::present(unsafe { LLVMGetMetadata(self.0, kind.0) }).map(Self::as_metadata)
+        Self::present(unsafe { LLVMGetMetadata(self.0, kind.0?) }).map(Self::as_metadata)
     }
 
     /// The first attachment of kind `kind` of a function or global variable.
     pub(crate) fn global_metadata(self, kind: MetadataKind) -> Option<Metadata> {
-        let mut count = 0;
+        let (kind, mut count) = (kind.0?, 0);
         unsafe {
             let entries = LLVMGlobalCopyAllMetadata(self.0, &mut count);
             let index =
-                (0..count as u32).find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind.0);
+                (0..count as u32).find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind);
             let node = index.map(|index| LLVMValueMetadataEntriesGetMetadata(entries, index));
             LLVMDisposeValueMetadataEntries(entries);
             node.map(|node| Metadata(LLVMMetadataAsValue(LLVMGetTypeContext(self.ty().0), node)))
