@@ -28,7 +28,7 @@ impl Source {
     pub fn case(self, seed: u64) -> Result<Case> {
         let mut rng = Rng::with_seed(!seed);
         let mut case = match self {
-            Self::Generated => generated(seed, &mut rng)?,
+            Self::Generated => generated(seed, &mut rng),
             Self::Csmith => csmith(seed)?,
             Self::Stress => stress(seed, &mut rng)?,
         };
@@ -44,11 +44,13 @@ impl Source {
     }
 }
 
-fn generated(seed: u64, rng: &mut Rng) -> Result<Case> {
+fn generated(seed: u64, rng: &mut Rng) -> Case {
     let kernel = Kernel::new(seed, seed % 8 == 7);
-    let unoptimised = (rng.u8(..4) == 0).then(|| kernel.ir.clone());
-    let ir = unoptimised.as_ref().map_or_else(|| Ok(kernel.ir.clone()), |ir| opt(ir, &["-O3"]))?;
-    Ok(Case { ir, unoptimised, launch: Some(kernel.launch.clone()), kernel: Some(kernel), flags: Vec::new() })
+    // Now and then `opt` prints IR that it cannot read back.
+    let optimised = (rng.u8(..4) == 0).then(|| opt(&opt(&kernel.ir, &["-O3"]).ok()?, &[]).ok()).flatten();
+    let unoptimised = optimised.as_ref().map(|_| kernel.ir.clone());
+    let ir = optimised.unwrap_or_else(|| kernel.ir.clone());
+    Case { ir, unoptimised, launch: Some(kernel.launch.clone()), kernel: Some(kernel), flags: Vec::new() }
 }
 
 /// Calls the function of `csmith.h` from a kernel, which plain C cannot declare.
