@@ -12,7 +12,6 @@ use super::measure::Cost;
 use super::page::{cell, ratio, row, size, table, time};
 use super::{Bench, run_time};
 
-/// Each run of spirv-llc follows another program's, or the later ones would find the caches warm.
 const FIELD: [Contender; 6] = [Ours("-O0"), Llc("-O0"), Ours("-O2"), Llc("-O2"), Floor, Translator];
 const NAMES: [&str; 6] = ["spirv-llc -O0", "llc -O0", "spirv-llc -O2", "llc -O2", "floor", "llvm-spirv"];
 const CLASSES: [(&str, Range<u64>); 4] = [

@@ -115,6 +115,10 @@ impl Contenders {
         let Some(mut command) = self.command(contender, input) else { return Ok(None) };
         // Cargo's library path would slow the start of the contenders that load shared libraries.
         command.env_remove("LD_LIBRARY_PATH").stderr(Stdio::null());
+        if matches!(contender, Contender::Ours(_) | Contender::Floor) {
+            // Straight after its own last run, the binary would gain a fifth from the processor's caches.
+            Command::new(&self.llc).arg("--version").read()?;
+        }
         let start = Instant::now();
         let usage = command.spawn()?.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
