@@ -1,23 +1,37 @@
 //! Reads an item's operands as the grammar does: each enumerant among them has needs of its own.
 
+use spirv::{MemoryAccess, Op};
 use spirv_llc_grammar::{self as grammar, Category, Cursor, Kind, Quantifier};
 use spirv_llc_mir::{InstructionSet, Operand};
 
 use super::Needs;
 use crate::contents::Item;
 
-/// Whether `item` has, and should have, a fixed number of values and nothing else. Most instructions do.
-fn takes_only_values(item: &Item<'_>) -> bool {
+/// Whether the operands of `item` plainly fit and need nothing, as those of most instructions do.
+fn is_plain(item: &Item<'_>) -> bool {
+    use Operand::{Literal, Value};
+    const ALIGNED: u32 = MemoryAccess::ALIGNED.bits();
     const VALUE: grammar::Operand = grammar::Operand { kind: Kind::IdRef, quantifier: Quantifier::One };
-    let expected = item.entry.operands();
-    expected.len() == item.operands.len()
-        && expected.iter().zip(item.operands).all(|pair| matches!(pair, (&VALUE, Operand::Value(_))))
+    let are_values = |operands: &[Operand]| operands.iter().all(|operand| matches!(operand, Value(_)));
+    match (item.op, item.operands) {
+        _ if item.kind != Kind::Op => false,
+        (Op::Load, [Value(_), Literal(ALIGNED), Literal(_)])
+        | (Op::Store, [Value(_), Value(_), Literal(ALIGNED), Literal(_)]) => true,
+        (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [Value(_), Value(_), rest @ ..])
+        | (Op::FunctionCall, [Operand::Function(_), rest @ ..]) => are_values(rest),
+        (_, operands) => {
+            let expected = item.entry.operands();
+            expected.len() == operands.len()
+                && expected.iter().all(|&kind| kind == VALUE)
+                && are_values(operands)
+        }
+    }
 }
 
 impl Needs<'_> {
     /// Fails with the fault, as a noun phrase, if the operands do not fit the grammar.
     pub(super) fn add_operands(&mut self, item: &Item<'_>) -> Result<(), String> {
-        if takes_only_values(item) {
+        if is_plain(item) {
             return Ok(());
         }
         let (mut cursor, operands) = match *item.operands {

@@ -15,7 +15,7 @@ mod memory;
 mod order;
 mod range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Linkage, Origin, StringId, Value};
@@ -29,6 +29,9 @@ pub(super) use self::order::block_order;
 use super::symbols::{Scope, Symbols, intern_name};
 use super::{Blame, Failure, Result, kernel};
 use crate::llvm::{self, ValueKind};
+
+/// Room for the values of most functions, whose table then never has to grow.
+const USUAL_VALUES: usize = 448;
 
 pub(super) type Args = SmallVec<[Typed; 4]>;
 
@@ -83,7 +86,7 @@ impl<'a> FunctionLowering<'a> {
         Self {
             legalizer: Legalizer::new(Builder::new(scope.module, id), scope.types),
             symbols: scope.symbols,
-            values: FxHashMap::default(),
+            values: FxHashMap::with_capacity_and_hasher(USUAL_VALUES, FxBuildHasher),
             expressions: FxHashMap::default(),
             control: ControlFlow::default(),
             short_lived: FxHashSet::default(),
