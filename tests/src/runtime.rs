@@ -13,6 +13,7 @@ pub struct Runtime {
     name: String,
     /// The folder with its `.icd` file, which hides the other runtimes from the loader.
     vendors: PathBuf,
+    is_cautious: bool,
 }
 
 impl Runtime {
@@ -37,11 +38,17 @@ impl Runtime {
         self.name.contains("intel")
     }
 
+    /// The same runtime without the optimisations that are known to break right modules.
+    #[must_use]
+    pub fn cautious(&self) -> Self {
+        Self { is_cautious: true, ..self.clone() }
+    }
+
     fn at(vendors: PathBuf) -> Result<Self> {
         let mut files = fs::read_dir(&vendors)?.flatten();
         let name = files.find_map(|file| Some(file.file_name().to_str()?.strip_suffix(".icd")?.to_owned()));
         let name = name.ok_or_else(|| Error::Setup(format!("no .icd file in {}", vendors.display())))?;
-        Ok(Self { name, vendors })
+        Ok(Self { name, vendors, is_cautious: false })
     }
 
     /// Makes this the only runtime that `command` sees, with its cache in `scratch`.
@@ -62,6 +69,12 @@ impl Runtime {
         let mut child = kernel_runner()?;
         child.arg(&results).current_dir(&scratch);
         self.select(&mut child, scratch.path());
+        if self.is_cautious && self.is_intel() {
+            child.arg("-cl-opt-disable");
+        } else if self.is_cautious {
+            // With `-cl-opt-disable`, PoCL gets program-scope variables wrong.
+            child.env("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+        }
         let printed = run(&mut child, &borsh::to_vec(&(program, launches))?)?.text();
         let outcomes: Vec<Outcome> = borsh::from_slice(&fs::read(results)?)?;
         Ok(outcomes.into_iter().map(|outcome| Outcome { printed: printed.clone(), ..outcome }).collect())
@@ -70,6 +83,6 @@ impl Runtime {
 
 impl fmt::Display for Runtime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
+        write!(f, "{}{}", self.name, if self.is_cautious { " (cautious)" } else { "" })
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{env, fs};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{env, fs, thread};
 
 use spirv_llc_tests::fuzz::{Case, Source, Verdict};
 use spirv_llc_tests::{Runtime, llvm_tool};
@@ -13,7 +16,10 @@ const USAGE: &str = "\
 usage: cargo xtask fuzz [ir | csmith | stress]... [OPTION]...
 
   --first SEED     the first seed (default: 0)
-  --count N        how many seeds of each source (default: 2000, 200 and 1000)
+  --count N        how many cases of each source (default: 2000, 200 and 1000);
+                   one that has no result on the host does not count
+  --jobs N         how many cases to try at once (default: one for each core)
+
   --keep FOLDER    where failing modules go (default: target/fuzz)
   --validate-only  run nothing on OpenCL
   --no-reduce      do not shrink failures with llvm-reduce
@@ -23,13 +29,17 @@ usage: cargo xtask fuzz [ir | csmith | stress]... [OPTION]...
 const REDUCTIONS: &str = "--delta-passes=function-bodies,functions,aliases,global-variables,\
     simplify-conditionals-true,simplify-conditionals-false,unreachable-basic-blocks,instructions,simplify-cfg";
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+/// So many cases in a row without a result on the host mean that the host is broken.
+const PATIENCE: usize = 20;
+
+type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 #[derive(Default)]
 struct Options {
     sources: Vec<(&'static str, Source)>,
     first: u64,
     count: Option<u64>,
+    jobs: Option<NonZero<usize>>,
     keep: Option<PathBuf>,
     validate_only: bool,
     no_reduce: bool,
@@ -45,6 +55,7 @@ fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Options> {
         match argument.as_str() {
             "--first" => options.first = value()?.parse()?,
             "--count" => options.count = Some(value()?.parse()?),
+            "--jobs" => options.jobs = Some(value()?.parse()?),
             "--keep" => options.keep = Some(value()?.into()),
             "--replay" => options.replay = Some(value()?.into()),
             "--expect" => options.expect = Some(value()?),
@@ -96,21 +107,49 @@ fn campaign(options: &Options, name: &str, source: Source, runtimes: &[Runtime])
         Source::Csmith => 200,
         Source::Stress => 1000,
     });
-    let mut tally = BTreeMap::new();
-    for seed in (options.first..).take(count.try_into()?) {
-        let case = source.case(seed)?;
-        let report = case.check(runtimes)?;
-        *tally.entry(report.verdict).or_insert(0) += 1;
-        if report.verdict > Verdict::Right {
-            println!("{name} {seed}: {report}");
-            let file = keep(options, &format!("{name}-{seed}.ll"), &case)?;
-            if report.verdict.is_failure() && !options.no_reduce {
-                reduce(&file, name, seed, report.verdict)?;
+    let (next_seed, started) = (AtomicU64::new(options.first), AtomicU64::new(0));
+    let work = || -> Result<Vec<Verdict>> {
+        let mut verdicts = Vec::new();
+        while verdicts.last() == Some(&Verdict::NoReference) || started.fetch_add(1, Relaxed) < count {
+            verdicts.push(try_seed(options, name, source, next_seed.fetch_add(1, Relaxed), runtimes)?);
+            if verdicts.ends_with(&[Verdict::NoReference; PATIENCE]) {
+                return Err(format!("the host gave no result for {PATIENCE} cases in a row").into());
             }
         }
-    }
-    println!("{name}, {count} seeds from {}: {tally:?}", options.first);
+        Ok(verdicts)
+    };
+    let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
+    let mut tally = BTreeMap::new();
+    thread::scope(|scope| -> Result<()> {
+        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+        for worker in workers {
+            for verdict in worker.join().map_err(|_| "a worker panicked")?? {
+                *tally.entry(verdict).or_insert(0) += 1;
+            }
+        }
+        Ok(())
+    })?;
+    println!("{name}, seeds {:?}: {tally:?}", options.first..next_seed.into_inner());
     Ok(!tally.keys().any(|verdict| verdict.is_failure()))
+}
+
+fn try_seed(
+    options: &Options,
+    name: &str,
+    source: Source,
+    seed: u64,
+    runtimes: &[Runtime],
+) -> Result<Verdict> {
+    let case = source.case(seed)?;
+    let report = case.check(runtimes)?;
+    if report.verdict > Verdict::Right {
+        println!("{name} {seed}: {report}");
+        let file = keep(options, &format!("{name}-{seed}.ll"), &case)?;
+        if report.verdict.is_failure() && !options.no_reduce {
+            reduce(&file, name, seed, report.verdict)?;
+        }
+    }
+    Ok(report.verdict)
 }
 
 fn keep(options: &Options, name: &str, case: &Case) -> Result<PathBuf> {
@@ -130,9 +169,9 @@ fn reduce(file: &Path, name: &str, seed: u64, verdict: Verdict) -> Result<()> {
     command.args(replay.split_whitespace().map(|argument| format!("--test-arg={argument}")));
     let output = command.output()?;
     if output.status.success() {
-        println!("    reduced to {}", reduced.display());
+        println!("{name} {seed}: reduced to {}", reduced.display());
     } else {
-        println!("    not reduced: {}", String::from_utf8_lossy(&output.stderr).trim());
+        println!("{name} {seed}: not reduced: {}", String::from_utf8_lossy(&output.stderr).trim());
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Runs a [`Job`] from standard input on the first OpenCL device, and writes the outcomes to the
-//! file that its argument names. Standard output is left to the kernels' `printf`.
+//! file that its first argument names. A second argument holds more build options. Standard output is
+//! left to the kernels' `printf`.
 
 #![expect(unsafe_code, reason = "OpenCL is a C interface")]
 
@@ -23,6 +24,10 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const COPIED_IN: u64 = cl::CL_MEM_READ_WRITE | cl::CL_MEM_COPY_HOST_PTR;
 
 fn main() {
+    // A kernel that hangs would otherwise outlive a test run that is killed.
+    // SAFETY: this only asks for a signal.
+    unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+
     if let Err(error) = serve() {
         eprintln!("{error}");
         std::process::exit(1);
@@ -30,7 +35,7 @@ fn main() {
 }
 
 fn serve() -> Result<()> {
-    let results = env::args_os().nth(1).ok_or("usage: run-kernel RESULTS < JOB")?;
+    let results = env::args_os().nth(1).ok_or("usage: run-kernel RESULTS [OPTIONS] < JOB")?;
     let (program, launches): Job = borsh::from_reader(&mut io::stdin().lock())?;
     let platforms = opencl3::platform::get_platforms()?;
     let devices = platforms.first().ok_or("no OpenCL platform")?.get_devices(CL_DEVICE_TYPE_ALL)?;
@@ -39,19 +44,19 @@ fn serve() -> Result<()> {
     // Kernels that enqueue others need a default queue on the device. Not every runtime has one.
     let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     let _device_queue = CommandQueue::create_default_with_properties(&context, on_device, 0);
-    let program = build(&context, &program)?;
+    let program = build(&context, &program, &env::args().nth(2).unwrap_or_default())?;
     let outcomes = launches.iter().map(|launch| execute(&context, &queue, &program, launch));
     Ok(fs::write(results, borsh::to_vec(&outcomes.collect::<Result<Vec<_>>>()?)?)?)
 }
 
-fn build(context: &Context, program: &Program) -> Result<opencl3::program::Program> {
+fn build(context: &Context, program: &Program, more_options: &str) -> Result<opencl3::program::Program> {
     let (mut built, options) = match program {
         Program::Spirv(module) => (opencl3::program::Program::create_from_il(context, module)?, ""),
         Program::Source { text, options } => {
             (opencl3::program::Program::create_from_source(context, text)?, options.as_str())
         }
     };
-    match built.build(context.devices(), options) {
+    match built.build(context.devices(), &format!("{options} {more_options}")) {
         Ok(()) => Ok(built),
         Err(error) => Err(format!("{error}: {}", built.get_build_log(context.default_device())?).into()),
     }

@@ -33,6 +33,8 @@ pub enum Verdict {
     Right,
     /// One runtime gave the host's result, after another had failed.
     RightOnOneRuntime,
+    /// Only a [cautious](Runtime::cautious) runtime gave the host's result.
+    RightWithCaution,
     /// The module is valid, but the host could not compile it or did not finish.
     NoReference,
     /// The compiler reported an error.
@@ -97,7 +99,7 @@ impl Case {
             Ok(module) => module,
             Err(error) => {
                 let refused = matches!(&error, Error::Failed { status, stderr, .. }
-                    if status.code() == Some(1) && !stderr.contains("internal"));
+                    if status.code() == Some(1) && !stderr.contains("internal error"));
                 return Report::new(if refused { Verdict::Refused } else { Verdict::Crashed }, error);
             }
         };
@@ -113,12 +115,15 @@ impl Case {
     }
 
     fn execute(&self, program: &Program, launch: &Launch, runtimes: &[&Runtime]) -> Result<Report> {
-        let expected = match run_on_host(&self.ir, launch) {
+        // `opt` bakes in offsets that are not the host's, so the module before it is the better reference.
+        let expected = match run_on_host(self.unoptimised.as_ref().unwrap_or(&self.ir), launch) {
             Ok(outcome) => outcome.read::<u8>(0),
             Err(error) => return Report::new(Verdict::NoReference, error),
         };
         let (mut verdict, mut reasons) = (Verdict::NotRun, Vec::new());
-        for runtime in runtimes {
+        let usual = runtimes.iter().map(|&runtime| (runtime.clone(), Verdict::RightOnOneRuntime));
+        let cautious = runtimes.iter().map(|runtime| (runtime.cautious(), Verdict::RightWithCaution));
+        for (runtime, after_a_failure) in usual.chain(cautious) {
             let reason = match runtime.run(program, launch) {
                 Ok(outcome) => match self.difference(&outcome.memory[0], &expected) {
                     Some(difference) => {
@@ -126,8 +131,7 @@ impl Case {
                         difference
                     }
                     None => {
-                        verdict =
-                            if reasons.is_empty() { Verdict::Right } else { Verdict::RightOnOneRuntime };
+                        verdict = if reasons.is_empty() { Verdict::Right } else { after_a_failure };
                         break;
                     }
                 },
@@ -135,21 +139,21 @@ impl Case {
             };
             reasons.push(format!("{runtime}: {reason}"));
         }
-        // LLVM has faults too, `opt` bakes in a layout that is not the host's, and shrinking can
-        // make a kernel undefined.
+        // LLVM has faults too, and shrinking can make a kernel undefined.
         if verdict == Verdict::Wrong
             && let Some(difference) = self.host_disagrees(launch, &expected)
         {
             verdict = Verdict::NoReference;
-            reasons.push(format!("the host, on the other side of opt -O3: {difference}"));
+            reasons.push(format!("the host, after opt -O3: {difference}"));
         }
         Ok(Report { verdict, reasons })
     }
 
-    /// What the host makes of the module's other form: before `opt -O3` if it went through that, else after.
+    /// How the host's result changes when the module goes through `opt -O3`.
     fn host_disagrees(&self, launch: &Launch, expected: &[u8]) -> Option<String> {
-        let other = self.unoptimised.clone().or_else(|| opt(&self.ir, &["-O3"]).ok())?;
-        self.difference(&run_on_host(&other, launch).ok()?.memory[0], expected)
+        let optimised =
+            if self.unoptimised.is_some() { self.ir.clone() } else { opt(&self.ir, &["-O3"]).ok()? };
+        self.difference(&run_on_host(&optimised, launch).ok()?.memory[0], expected)
     }
 
     fn difference(&self, found: &[u8], expected: &[u8]) -> Option<String> {

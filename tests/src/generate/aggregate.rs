@@ -115,7 +115,7 @@ fn layout(g: &mut Generator) {
         let ty = g.int_type();
         if ty.is_plain() && ty.bits() <= 256 { ty } else { Type::Int(8 * g.number(1..=8)) }
     });
-    if ty.size_bound() > INPUT_BYTES {
+    if ty.size_bound() > INPUT_BYTES || g.has_own_layout {
         return;
     }
     let base = g.input_address(ty.size_bound(), 1);

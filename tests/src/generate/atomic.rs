@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::float::without_negative_zero;
-use super::types::{BOOL, GLOBAL, LONG, Type, Value, WORD};
+use super::types::{BOOL, BYTE, GLOBAL, LONG, Type, Value, WORD};
 
 const REGION_BYTES: u32 = 16;
 
@@ -29,7 +29,8 @@ fn any_semantics(g: &mut Generator) -> String {
 
 fn cell(g: &mut Generator, region: &Value, ty: &Type) -> Value {
     let index = g.below(&WORD, REGION_BYTES * 8 / ty.width());
-    op!(g, region.ty, "getelementptr {ty}, {region}, {index}")
+    let element = if g.has_own_layout { Type::Array(ty.width() / 8, BYTE.into()) } else { ty.clone() };
+    op!(g, region.ty, "getelementptr {element}, {region}, {index}")
 }
 
 fn integer_cell(g: &mut Generator, region: &Value) -> (Value, Value) {

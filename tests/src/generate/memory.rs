@@ -19,7 +19,7 @@ impl Generator {
         spaces: &[u32],
         accesses: impl FnOnce(&mut Self, &Value),
     ) {
-        let element = self.pick(&[BYTE, WORD, LONG]);
+        let element = if self.has_own_layout { BYTE } else { self.pick(&[BYTE, WORD, LONG]) };
         let ty = Type::Array(bytes * 8 / element.width(), element.into());
         let region = match self.pick(spaces) {
             0 => self.alloca(format_args!("{ty}, align 16")),

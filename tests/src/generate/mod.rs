@@ -31,6 +31,7 @@ mod atomic;
 mod control;
 mod float;
 mod integer;
+mod layout;
 mod memory;
 mod operands;
 mod pointer;
@@ -91,7 +92,7 @@ impl Kernel {
         let input = generator.edgy_bytes(INPUT_BYTES as usize + ROUNDS * INPUT_STRIDE);
         let launch = Launch::new("test", &[1]).buffer(&vec![0xa5u8; ROUNDS * round_bytes]).buffer(&input);
         let ir = format!(
-            "target triple = \"spirv64-unknown-unknown\"\n\n{}
+            "target triple = \"spirv64-unknown-unknown\"\n{}
 define spir_kernel void @test(ptr addrspace(1) %out, ptr addrspace(1) %in) {{
 entry:
   br label %loop
@@ -136,6 +137,7 @@ struct Generator {
     widths: Vec<u32>,
     lane_counts: Vec<u32>,
     formats: Vec<Format>,
+    has_own_layout: bool,
     /// Finished globals and functions.
     module: String,
     function: Function,
@@ -152,6 +154,7 @@ impl Generator {
             widths: Vec::new(),
             lane_counts: Vec::new(),
             formats: Vec::new(),
+            has_own_layout: false,
             module: String::new(),
             function: Function::default(),
             depth: 0,
@@ -160,8 +163,9 @@ impl Generator {
             places: Vec::new(),
         };
         generator.choose_palette(half);
+        generator.choose_layout();
         let table = generator.constant(&Type::Array(TABLE_BYTES, BYTE.into()));
-        generator.module = format!("@table = internal addrspace(1) constant {table}\n");
+        generator.module += &format!("@table = internal addrspace(1) constant {table}\n");
         generator
     }
 

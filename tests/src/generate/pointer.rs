@@ -19,8 +19,8 @@ fn arithmetic(g: &mut Generator) {
     let (base, small, index_type) =
         (movable(g, base_type), g.input(&index_shape.of(Type::Int(6))), g.int_like(index_shape));
     let index = g.resize("sext", &small, &index_type);
-    let element =
-        g.pick(&["i1", "i8", "i24", "i32", "<3 x i16>", "{ i8, i64 }", "<{ i8, i32 }>", "[5 x i8]", "{}"]);
+    let elements = ["i8", "[5 x i8]", "i1", "i24", "i32", "<3 x i16>", "{ i8, i64 }", "<{ i8, i32 }>", "{}"];
+    let element = g.pick(if g.has_own_layout { &elements[..2] } else { &elements });
     let mut result = op!(g, ty, "getelementptr {element}, {base}, {index}");
     if g.one_in(3) {
         result = g.call(&ty, "ptrmask", &[&result, &ty.of(LONG).splat(-16)]);

@@ -31,9 +31,16 @@ fn operands(line: &str, opcode: &str) -> Option<usize> {
     Some(line.len() - rest.trim_start_matches("volatile ").len())
 }
 
+/// Where the comma before a store's address is. Either operand may be an expression with more pointers.
+fn address_of_store(line: &str) -> Option<usize> {
+    let is_outermost =
+        |&comma: &usize| line[..comma].matches('(').count() == line[..comma].matches(')').count();
+    line.rmatch_indices(", ptr").map(|(comma, _)| comma).find(is_outermost)
+}
+
 fn pack_operand(line: &str, number: usize, used: &mut BTreeSet<Vector>) -> Option<String> {
     let (start, end) = match operands(line, "store") {
-        Some(start) => (start, line.rfind(", ptr")?),
+        Some(start) => (start, address_of_store(line)?),
         None => (operands(line, "bitcast")?, line.rfind(" to ")?),
     };
     let (vector, _) = Vector::parse(&line[start..])?;
