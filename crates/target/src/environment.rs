@@ -57,6 +57,11 @@ impl Environment {
         self.name
     }
 
+    /// Whether it is the embedded profile, which promises less than the full one.
+    pub fn is_embedded(self) -> bool {
+        self.name.ends_with("embedded")
+    }
+
     /// The SPIR-V version of a module whose triple names none.
     pub fn version(self) -> Version {
         if self.release < 22 { Version::V1_0 } else { Version::V1_2 }
@@ -69,7 +74,7 @@ impl Environment {
 
     /// Whether a device may have `capability`. One that comes with an extension is left to the extension.
     pub fn offers(self, capability: Capability) -> bool {
-        if capability == Int64 && self.name.ends_with("embedded") {
+        if capability == Int64 && self.is_embedded() {
             return false;
         }
         grammar::capability(capability).extensions().any(|name| Extension::named(name).is_some())

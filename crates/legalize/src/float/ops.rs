@@ -74,8 +74,7 @@ impl Legalizer<'_> {
             FloatOp::Extremum(extremum) => extremum.expand(x, Float { value: values[1], ..x }, b),
             // Only the full profile promises that `mad` is either fused or rounded twice.
             FloatOp::MultiplyAdd
-                if is_widened
-                    || b.target.environment().is_some_and(|env| env.name().contains("embedded")) =>
+                if is_widened || b.target.environment().is_some_and(|env| env.is_embedded()) =>
             {
                 return self.float_op_native(FloatOp::Extended(ClOp::fma), result, args);
             }

@@ -186,7 +186,11 @@ impl Int {
 
     /// The container of a narrow integer, with copies of the sign bit in its spare bits if `signed`.
     pub(crate) fn extended(self, signed: bool, b: &mut Builder) -> Value {
-        let spare = self.spare_bits();
+        self.extended_over(self.spare_bits(), signed, b)
+    }
+
+    /// [`extended`](Self::extended), for a container that has `spare` unused bits.
+    fn extended_over(self, spare: u32, signed: bool, b: &mut Builder) -> Value {
         if !signed || spare == 0 {
             return self.value;
         }
@@ -205,8 +209,7 @@ impl Int {
         if count > last {
             let top = Self { value: limbs[last], bits: self.bits - last as u32 * LIMB_BITS };
             // The top limb of a wide integer is a whole word, however few bits it uses.
-            let top =
-                if self.is_wide() { wide::extend_limb(top, signed, b) } else { top.extended(signed, b) };
+            let top = top.extended_over(self.spare_bits(), signed, b);
             limbs[last] = top;
         }
         if bits <= LIMB_BITS {

@@ -6,16 +6,6 @@ use spirv_llc_mir::{Builder, ClOp, Op, Value};
 
 use super::{Int, IntPredicate, LIMB_BITS, Limbs};
 
-/// A top limb with copies of its sign bit above its `bits` bits, if `signed`.
-pub(super) fn extend_limb(limb: Int, signed: bool, b: &mut Builder) -> Value {
-    let spare = u64::from(LIMB_BITS - limb.bits);
-    if !signed || spare == 0 {
-        return limb.value;
-    }
-    let raised = b.binary_const(Op::ShiftLeftLogical, limb.value, spare);
-    b.binary_const(Op::ShiftRightArithmetic, raised, spare)
-}
-
 pub(super) fn compare(left: Int, predicate: IntPredicate, right: Int, b: &mut Builder) -> Value {
     let signed = predicate.is_signed();
     let whole = left.bits.next_multiple_of(LIMB_BITS);
