@@ -4,8 +4,8 @@ use std::collections::BinaryHeap;
 
 use petgraph::algo::kosaraju_scc;
 use rustc_hash::FxHashSet;
-use spirv::StorageClass;
-use spirv_llc_mir::{FunctionId, GlobalId, Module, Origin, Site, Version};
+use spirv::{ExecutionMode, Op, Scope, StorageClass};
+use spirv_llc_mir::{Function, FunctionId, GlobalId, Module, Origin, Site, Type, Version};
 
 use crate::graph::DependencyGraph;
 use crate::{AnalysisError, Entity, Problem, limits};
@@ -53,17 +53,48 @@ pub(crate) fn collect(
         trace(&mut components, &starts, batch);
     }
 
-    let mut names = FxHashSet::default();
+    let (mut names, needs_size) = (FxHashSet::default(), has_workgroup_matrix(module, graph));
     for EntryPoint { function, interface } in &mut entry_points {
         interface.sort_unstable();
         let name = module.function_name(*function);
         let problem = limits::check_entry_point(&name, interface.len())
             .err()
-            .or_else(|| names.replace(name).map(Problem::DuplicateKernel));
+            .or_else(|| names.replace(name).map(Problem::DuplicateKernel))
+            .or_else(|| {
+                (needs_size && !has_group_size(&module.functions[*function])).then(missing_group_size)
+            });
         let site = Site::Function(*function, Origin::NONE);
         errors.extend(problem.map(|problem| AnalysisError { site, problem }));
     }
     entry_points
+}
+
+/// Whether a cooperative matrix is spread over a work-group, whose size every kernel must then state.
+fn has_workgroup_matrix(module: &Module, graph: &DependencyGraph) -> bool {
+    module.type_ids().any(|id| match &module[id] {
+        Type::Handle { op: Op::TypeCooperativeMatrixKHR, operands }
+            if graph.node(Entity::Type(id)).is_some() =>
+        {
+            operands[1].value().and_then(|scope| module.constant_bits(scope)) == Some(Scope::Workgroup as u64)
+        }
+        _ => false,
+    })
+}
+
+fn has_group_size(kernel: &Function) -> bool {
+    kernel
+        .entry_point
+        .iter()
+        .flatten()
+        .any(|mode| matches!(mode.kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))
+}
+
+fn missing_group_size() -> Problem {
+    Problem::Unmet {
+        feature: "a cooperative matrix with Workgroup scope".to_owned(),
+        need: "a work-group size for every kernel of the module".to_owned(),
+        help: "give this kernel reqd_work_group_size".to_owned(),
+    }
 }
 
 /// The components, and the component of each node.
