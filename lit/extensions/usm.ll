@@ -15,3 +15,11 @@ define spir_kernel void @k(ptr addrspace(5) %device, ptr addrspace(6) %host) {
   store i32 %value, ptr addrspace(6) %host
   ret void
 }
+
+; Device memory is global memory, so these two may overlap.
+; ON-NOT: OpCopyMemorySized
+; ON:     OpFunctionCall
+define spir_kernel void @move(ptr addrspace(5) %device, ptr addrspace(1) %global, i64 %size) {
+  call void @llvm.memmove(ptr addrspace(1) %global, ptr addrspace(5) %device, i64 %size, i1 false)
+  ret void
+}

@@ -20,6 +20,7 @@ header:
 body:
   %scratch = alloca i32
   call void @fill(ptr %scratch)
+  call void @llvm.masked.store(<1 x i32> splat (i32 1), ptr align 4 %scratch, <1 x i1> splat (i1 true))
   br label %header
 exit:
   %after = alloca i32

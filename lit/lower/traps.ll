@@ -15,3 +15,18 @@ define spir_func i32 @trapping() {
 define spir_func i32 @plain() {
   unreachable
 }
+
+; CHECK: OpFunction
+; CHECK-NOT: OpUnreachable
+; CHECK: OpFunctionEnd
+define spir_func i32 @in_a_later_block() {
+  call void @stop()
+  br label %end
+end:
+  unreachable
+}
+
+define spir_func void @stop() noreturn {
+  call void @llvm.trap()
+  unreachable
+}

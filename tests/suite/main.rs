@@ -2,6 +2,7 @@
 
 mod atomics;
 mod builtins;
+mod corners;
 mod driver;
 mod friendly;
 mod hip;

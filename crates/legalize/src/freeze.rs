@@ -3,12 +3,16 @@
 //! SPIR-V has no such instruction, and drivers turn undefined results back into poison. So a frozen
 //! value is used as it is, and everything that it is computed from is made to have a defined result.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
+use spirv_llc_mir::spirv::MemoryAccess;
 use spirv_llc_mir::{
-    Access, Builder, ConstId, ConstantKind, Flags, Inst, InstId, Op, Operand, StorageClass, Table, Value,
+    Access, Builder, ClOp, ConstId, ConstantKind, Flags, Inst, InstId, Op, Operand, Origin, StorageClass,
+    Type, Value,
 };
 
-use crate::Legalizer;
+use crate::{Legalizer, Typed};
 
 const POISONING: Flags =
     Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP).union(Flags::NO_NAN).union(Flags::NO_INF);
@@ -18,10 +22,34 @@ impl Legalizer<'_> {
     pub fn freeze(&mut self, value: Value) -> Value {
         match value {
             Value::Const(constant) => return self.zero_undefined(constant).into(),
+            Value::Inst(inst) if self.b.body[inst].op == Op::FunctionParameter => {
+                return self.freeze_param(inst);
+            }
             Value::Inst(inst) => self.frozen.push(inst),
             Value::Global(_) => {}
         }
         value
+    }
+
+    /// A driver may inline a function into a caller that passes poison. The host passes none.
+    fn freeze_param(&mut self, param: InstId) -> Value {
+        let (ty, b) = (self.b.body[param].ty, &mut self.b);
+        if b.functions[b.function()].entry_point.is_some()
+            || matches!(b[ty], Type::Image(_) | Type::Handle { .. })
+        {
+            return param.into();
+        }
+        let copy = || b.body.create(Op::CopyObject, ty, Origin::NONE, [param.into()]);
+        (*self.pinned_params.entry(param).or_insert_with(copy)).into()
+    }
+
+    /// `source`, frozen if it is a vector, so that its lanes can share a word without one spoiling the rest.
+    pub(crate) fn freeze_lanes(&mut self, source: Typed) -> Typed {
+        if self.types.lanes(source.ty) == 1 {
+            source
+        } else {
+            Typed { value: self.freeze(source.value), ..source }
+        }
     }
 
     /// `constant` with zero in each undefined lane or member.
@@ -41,13 +69,13 @@ impl Legalizer<'_> {
 
     /// Gives a defined result to the frozen instructions and to all that they are computed from.
     pub(crate) fn define_frozen(&mut self) {
-        if self.frozen.is_empty() {
+        if self.frozen.is_empty() && self.pinned_params.is_empty() {
             return;
         }
-        let mut remedies = Table::filled(self.b.body.inst_count(), None);
+        let mut remedies = FxHashMap::default();
         while let Some(inst) = self.frozen.pop() {
-            if remedies[inst].is_none() {
-                let remedy = *remedies[inst].insert(remedy(inst, &self.b));
+            if let Entry::Vacant(slot) = remedies.entry(inst) {
+                let remedy = *slot.insert(remedy(inst, &self.b));
                 self.b.body[inst].flags -= POISONING;
                 self.b.body.ranges.remove(&inst);
                 if remedy != Remedy::Pin && self.b.body[inst].op != Op::Load {
@@ -55,13 +83,18 @@ impl Legalizer<'_> {
                 }
             }
         }
+        let entry = self.b.body.layout[0];
+        self.b.body.blocks[entry].splice(..0, self.pinned_params.values().copied());
+        remedies.extend(self.pinned_params.values().map(|&copy| (copy, Remedy::Pin)));
+
         let (b, mut moved) = (&mut self.b, FxHashMap::default());
         b.flags = Flags::empty();
         for block in b.body.layout.clone() {
             for inst in b.reopen_block(block) {
                 b.origin = b.body[inst].origin;
-                match remedies[inst] {
+                match remedies.get(&inst) {
                     Some(Remedy::MaskAmount) => mask_amount(inst, b),
+                    Some(Remedy::MakeVolatile) => make_volatile(inst, b),
                     Some(Remedy::Pin) => _ = moved.insert(inst, pin(inst, b)),
                     _ => {}
                 }
@@ -92,6 +125,8 @@ enum Remedy {
     None,
     /// Keep the amount of a shift below the width.
     MaskAmount,
+    /// Keep a driver from replacing a load by the value that was last stored.
+    MakeVolatile,
     /// Pass the result through volatile memory, which a driver cannot see through.
     Pin,
 }
@@ -112,10 +147,16 @@ fn remedy(inst: InstId, b: &Builder) -> Remedy {
         | Op::ConvertFToU
         | Op::VectorExtractDynamic
         | Op::VectorInsertDynamic
-        | Op::FunctionCall => Remedy::Pin,
-        Op::Load if operand(0).and_then(|pointer| b.class_of(pointer)) == Some(StorageClass::Function) => {
-            Remedy::Pin
-        }
+        | Op::FunctionCall
+        | Op::CopyObject => Remedy::Pin,
+
+        Op::ExtInst if matches!(b.body.extended_op(inst), Some(ClOp::s_abs | ClOp::vloadn)) => Remedy::Pin,
+        Op::Load => match operand(0).and_then(|pointer| b.class_of(pointer)) {
+            Some(StorageClass::Input) => Remedy::None,
+            // A volatile access would keep the whole variable out of registers.
+            Some(StorageClass::Function) => Remedy::Pin,
+            _ => Remedy::MakeVolatile,
+        },
         _ => Remedy::None,
     }
 }
@@ -126,6 +167,13 @@ fn mask_amount(shift: InstId, b: &mut Builder) {
     {
         b.body.operands_mut(shift)[1] = b.binary_const(Op::BitwiseAnd, amount, (width - 1).into()).into();
     }
+}
+
+fn make_volatile(load: InstId, b: &mut Builder) {
+    let mut operands = b.body.operands(load).to_vec();
+    operands.resize(operands.len().max(2), Operand::Literal(0));
+    operands[1] = (operands[1].literal().unwrap_or(0) | MemoryAccess::VOLATILE.bits()).into();
+    b.body.set_operands(load, operands);
 }
 
 /// Appends and returns a copy of `inst` whose result is stored, and turns `inst` into the load.

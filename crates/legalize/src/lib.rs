@@ -25,8 +25,11 @@ mod lanes;
 mod memory;
 mod pointer;
 mod reducible;
+mod rounding;
 mod types;
 mod vector;
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use spirv_llc_mir::{Body, Builder, ConstId, Flags, InstId, LowerError, Value};
@@ -58,6 +61,8 @@ pub struct Legalizer<'a> {
     pub types: &'a mut Types,
     /// The results that a `freeze` depends on directly.
     frozen: Vec<InstId>,
+    /// Each parameter that has been frozen, and the copy of it that is not in a block yet.
+    pinned_params: BTreeMap<InstId, InstId>,
     /// Each composite constant that has been frozen, and what it became.
     frozen_constants: FxHashMap<ConstId, ConstId>,
 }
@@ -65,7 +70,13 @@ pub struct Legalizer<'a> {
 impl<'a> Legalizer<'a> {
     /// Continues in the current block of `b`.
     pub fn new(b: Builder<'a>, types: &'a mut Types) -> Self {
-        Self { b, types, frozen: Vec::new(), frozen_constants: FxHashMap::default() }
+        Self {
+            b,
+            types,
+            frozen: Vec::new(),
+            pinned_params: BTreeMap::new(),
+            frozen_constants: FxHashMap::default(),
+        }
     }
 
     /// Completes the function, once every phi has its inputs.

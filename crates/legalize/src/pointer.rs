@@ -1,7 +1,7 @@
 //! Pointer casts, comparisons and address arithmetic.
 
 use smallvec::SmallVec;
-use spirv_llc_mir::{Flags, Op, StorageClass, Type, TypeId, Value, Version};
+use spirv_llc_mir::{Flags, Op, Operand, StorageClass, Type, TypeId, Value, Version};
 
 use crate::int::{Int, LIMB_BITS, container_bits};
 use crate::{IntPredicate, Kind, Legalizer, Result, Ty, Typed};
@@ -48,6 +48,13 @@ impl Legalizer<'_> {
 
     pub(crate) fn cast_address_space(&mut self, pointer: Value, result: Ty) -> Result<Value> {
         use StorageClass::*;
+        // A round trip through the generic address space does not make a pointer one to the stack.
+        if self.types[result].kind == Kind::Pointer(Function)
+            && let Some((Op::PtrCastToGeneric, &[Operand::Value(source)])) = self.b.definition(pointer)
+            && self.b.class_of(source) != Some(Function)
+        {
+            return Ok(source);
+        }
         // Where no cast exists, the pointer keeps its class until some use needs another.
         let can_wait = match (self.b.class_of(pointer), self.types[result].kind) {
             (Some(UniformConstant | Input | CodeSectionINTEL), _) => true,
@@ -200,7 +207,7 @@ impl Legalizer<'_> {
     }
 
     /// An index of any width as one that SPIR-V reads with the same sign.
-    fn index(&mut self, index: Typed) -> Value {
+    pub fn index(&mut self, index: Typed) -> Value {
         let (bits, pointer_bits) = (self.types.scalar_bits(index.ty), self.b.target.pointer_bits);
         if bits == container_bits(bits) && (32..=pointer_bits).contains(&bits) {
             return index.value;

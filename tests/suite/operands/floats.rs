@@ -152,3 +152,52 @@ fn from_integers(width: u32) -> Table {
     DOUBLE.check(&mut table, "%x = sitofp $T %a to double", move |[a, ..]| signed(a, width) as f64);
     table
 }
+
+/// Each direction of rounding, and whether it takes a positive and a negative number away from zero.
+const DIRECTIONS: [(&str, [bool; 2]); 3] =
+    [("towardzero", [false, false]), ("upward", [true, false]), ("downward", [false, true])];
+
+#[test]
+fn directed_rounding() -> Result {
+    let mut tables = Vec::new();
+    for source in [FLOAT, DOUBLE] {
+        let mut table = Table::new(source.name, source.edges().into_iter().map(|bits| [bits; 3]).collect());
+        for (direction, away) in DIRECTIONS {
+            let code =
+                format!("%x = call bfloat @llvm.fptrunc.round($T %a, metadata !\"round.{direction}\")");
+            BFLOAT.check(&mut table, &code, move |[bits, ..]| {
+                let x = (source.decode)(bits);
+                let magnitudes = || (0..=0x7f80).map(BFLOAT.decode);
+                let rounded = if away[usize::from(x < 0.0)] {
+                    magnitudes().find(|&magnitude| magnitude >= x.abs())
+                } else {
+                    magnitudes().rfind(|&magnitude| magnitude <= x.abs())
+                };
+                rounded.map_or(f64::NAN, |magnitude| magnitude.copysign(x))
+            });
+        }
+        tables.push(table);
+    }
+    let mut table = Table::new("i128", edges(128).into_iter().map(|bits| [bits; 3]).collect());
+    for (format, precision) in [(BFLOAT, 8), (FLOAT, 24), (DOUBLE, 53)] {
+        for ((direction, away), opcode) in
+            DIRECTIONS.into_iter().flat_map(|row| [(row, "sitofp"), (row, "uitofp")])
+        {
+            let code = format!(
+                "%x = call {} @llvm.experimental.constrained.{opcode}($T %a, metadata !\"round.{direction}\", \
+                 metadata !\"fpexcept.ignore\")",
+                format.name
+            );
+            format.check(&mut table, &code, move |[bits, ..]| {
+                let is_negative = opcode == "sitofp" && (bits as i128) < 0;
+                let magnitude = if is_negative { bits.wrapping_neg() } else { bits };
+                let unit = 1 << (128 - magnitude.leading_zeros()).saturating_sub(precision);
+                let units =
+                    if away[usize::from(is_negative)] { magnitude.div_ceil(unit) } else { magnitude / unit };
+                units as f64 * unit as f64 * if is_negative { -1.0 } else { 1.0 }
+            });
+        }
+    }
+    tables.push(table);
+    run(&tables)
+}

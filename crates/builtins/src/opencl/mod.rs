@@ -14,6 +14,7 @@ pub(crate) mod group;
 mod group_arithmetic;
 mod image;
 mod intel_sub_group;
+mod libc;
 mod libm;
 pub(crate) mod math;
 mod ordering;
@@ -59,6 +60,7 @@ const OVERLOADED: &[Family] = &[
 /// so these hold only names that C reserves or that nobody would choose for something else.
 const PLAIN: &[Family] = &[
     libm::find,
+    libc::find,
     printf::find,
     sampler::find,
     work_item::find,
@@ -68,7 +70,7 @@ const PLAIN: &[Family] = &[
     enqueue::find_plain,
 ];
 
-/// The definition of `symbol`, if it is a function of OpenCL C or libm.
+/// The definition of `symbol`, if it is a function of OpenCL C or of C.
 pub(crate) fn find(symbol: &Symbol<'_>) -> Option<Definition> {
     let families = match symbol.form {
         Form::Plain => PLAIN,

@@ -22,6 +22,14 @@ impl Value {
         fits.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
+    /// The value of an integer constant of any width, if it fits into 64 bits.
+    pub(crate) fn as_count(self) -> Option<u64> {
+        self.as_u64().or_else(|| {
+            let limbs = (self.kind() == ValueKind::LLVMConstantIntValueKind).then(|| self.limbs())?;
+            limbs[1..].iter().all(|&limb| limb == 0).then_some(limbs[0])
+        })
+    }
+
     /// The 64-bit pieces of a scalar integer constant of any width, lowest first.
     pub(crate) fn limbs(self) -> Vec<u64> {
         if let Some(small) = self.as_u64() {

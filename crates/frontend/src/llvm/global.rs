@@ -91,22 +91,24 @@ impl Value {
     }
 
     pub(crate) fn aliasee(self) -> Self {
-        Self(unsafe { LLVMAliasGetAliasee(self.0) })
+        self.operand(0)
     }
 
-    /// What a value is another name for, through aliases and constant casts of its address space.
+    /// What a value is another name for, if it is an alias or a constant cast of an address space.
+    pub(crate) fn named_value(self) -> Option<Self> {
+        let is_name = match self.kind() {
+            ValueKind::LLVMConstantExprValueKind => self.constant_opcode() == Opcode::LLVMAddrSpaceCast,
+            kind => kind == ValueKind::LLVMGlobalAliasValueKind,
+        };
+        is_name.then(|| self.operand(0))
+    }
+
+    /// The end of a chain of [names](Self::named_value).
     pub(crate) fn resolved(mut self) -> Self {
-        loop {
-            self = match self.kind() {
-                ValueKind::LLVMGlobalAliasValueKind => self.aliasee(),
-                ValueKind::LLVMConstantExprValueKind
-                    if self.constant_opcode() == Opcode::LLVMAddrSpaceCast =>
-                {
-                    self.operand(0)
-                }
-                _ => return self,
-            };
+        while let Some(named) = self.named_value() {
+            self = named;
         }
+        self
     }
 
     /// Whether a function has the kernel convention of SPIR, or that of another GPU target.

@@ -34,6 +34,10 @@ impl Module {
         list(unsafe { LLVMGetFirstGlobal(self.0) }, LLVMGetNextGlobal).map(Value)
     }
 
+    pub(crate) fn aliases(self) -> impl Iterator<Item = Value> {
+        list(unsafe { LLVMGetFirstGlobalAlias(self.0) }, LLVMGetNextGlobalAlias).map(Value)
+    }
+
     /// The number that atomic instructions use for the synchronisation scope `name`.
     pub(crate) fn sync_scope(self, name: &str) -> u32 {
         unsafe { LLVMGetSyncScopeID(self.context(), name.as_ptr().cast(), name.len()) }

@@ -16,8 +16,15 @@ impl Value {
         (!raw.is_null()).then_some(Self(raw))
     }
 
+    /// `dso_local_equivalent` and `no_cfi` count as aliases: they too are another name for their operand.
     pub(crate) fn kind(self) -> ValueKind {
-        unsafe { LLVMGetValueKind(self.0) }
+        match unsafe { LLVMGetValueKind(self.0) } {
+            // The C API calls whatever it does not know an instruction.
+            ValueKind::LLVMInstructionValueKind if unsafe { LLVMIsAInstruction(self.0) }.is_null() => {
+                ValueKind::LLVMGlobalAliasValueKind
+            }
+            kind => kind,
+        }
     }
 
     pub(crate) fn ty(self) -> Type {

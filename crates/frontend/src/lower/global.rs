@@ -110,10 +110,10 @@ impl Scope<'_> {
             return Err(LowerError::unsupported("an import without a name"));
         }
         let ty = self.ty(global.value_type())?;
-        let class = match global.ty().address_space() {
+        let class = match self.types.class(global.ty().address_space(), &self.module.target)? {
             // These say where a pointer may point, but no variable at module scope can live there.
-            0 | 4 => StorageClass::CrossWorkgroup,
-            space => self.types.spaces().class(space, &self.module.target)?,
+            StorageClass::Function | StorageClass::Generic => StorageClass::CrossWorkgroup,
+            class => class,
         };
         let (name, linkage) = (intern_name(self.module, global.name()), self.linkage(global));
         let id = self.module.add_global(name, class, self.types[ty].memory);
@@ -122,12 +122,22 @@ impl Scope<'_> {
         } else {
             Some(global.alignment())
         };
+        let align = if self.is_made_of_words(global) {
+            align.max(Some(self.types[ty].align.max(4) as u32))
+        } else {
+            align
+        };
         let variable = &mut self.module.globals[id];
         (variable.linkage, variable.retained) = (linkage, !global.is_declaration());
         variable.decorations.extend(global.is_constant_global().then(|| Decoration::new(Constant, &[])));
         variable.decorations.extend(align.map(|align| Decoration::new(Alignment, &[align])));
         self.decorate_global(global, id, class)?;
         Ok(id)
+    }
+
+    /// Whether an atomic operation on a part of a word may reach `global`.
+    fn is_made_of_words(&self, global: llvm::Value) -> bool {
+        self.types.spaces().whole_words && !global.is_declaration()
     }
 
     /// Gives `global` its initialiser; without the addresses in it, if there are `stores` to leave them to.
@@ -147,21 +157,31 @@ impl Scope<'_> {
             initializer.kind(),
             llvm::ValueKind::LLVMUndefValueValueKind | llvm::ValueKind::LLVMPoisonValueKind
         );
-        if is_undefined && matches!(class, StorageClass::Workgroup | StorageClass::Input) {
-            return Ok(());
-        }
-        if class == StorageClass::Input {
+        let constant = if is_undefined && matches!(class, StorageClass::Workgroup | StorageClass::Input) {
+            None
+        } else if class == StorageClass::Input {
             return Err(LowerError::unsupported("an initialiser in the Input storage class"));
-        }
-        let constant = match stores {
-            Some(stores) => self.without_addresses(global, 0, initializer, stores),
-            None => self.stored_constant(initializer),
-        }?;
-        let ty = self.module[constant].ty;
-        let constant =
-            if self.module[constant].kind == ConstantKind::Undef { self.module.null(ty) } else { constant };
-        self.module.globals[id].ty = self.module.pointer_type(class, ty);
-        self.module.globals[id].initializer = Some(constant);
+        } else {
+            let constant = match stores {
+                Some(stores) => self.without_addresses(global, 0, initializer, stores),
+                None => self.stored_constant(initializer),
+            }?;
+            let ty = self.module[constant].ty;
+            Some(if self.module[constant].kind == ConstantKind::Undef {
+                self.module.null(ty)
+            } else {
+                constant
+            })
+        };
+        let ty = self.ty(global.value_type())?;
+        // Other modules declare an exported variable with its own type.
+        let (held, constant) = if self.is_made_of_words(global) && self.linkage(global) == Linkage::Internal {
+            self.types.pad_to_words(self.module, ty, constant)
+        } else {
+            (constant.map_or(self.types[ty].memory, |constant| self.module[constant].ty), constant)
+        };
+        self.module.globals[id].ty = self.module.pointer_type(class, held);
+        self.module.globals[id].initializer = constant;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::spirv::{self, ExecutionMode as Mode, SourceLanguage};
 use spirv_llc_mir::{
-    Builder, Decoration, ExecutionMode, FloatKind, FunctionId, LowerError, Module, Type, TypeId, Value,
+    Decoration, ExecutionMode, FloatKind, FunctionId, Linkage, LowerError, Module, Type, TypeId,
 };
 
 use super::Result;
@@ -69,10 +69,11 @@ pub(super) fn declared_pointees(
     kernel.params().zip(argument_strings(kernel, keys.kernel_arg_base_type)).filter_map(pointee).collect()
 }
 
-/// Parameter `index` of an entry point, in value form.
-pub(super) fn argument(legalizer: &mut Legalizer, index: usize, ty: Ty) -> Result<Value> {
-    let param = legalizer.b.param(index);
-    legalizer.value_form(param, ty)
+/// Parameter `index` of the function at hand, in value form. An entry point gets it in memory form.
+pub(super) fn argument(legalizer: &mut Legalizer, index: usize, ty: Ty) -> Result<Typed> {
+    let (param, function) = (legalizer.b.param(index), &legalizer.b.functions[legalizer.b.function()]);
+    let value = if function.entry_point.is_some() { legalizer.value_form(param, ty)? } else { param };
+    Ok(Typed { value, ty })
 }
 
 impl Scope<'_> {
@@ -138,20 +139,8 @@ impl Scope<'_> {
 
     /// Makes an entry point for `kernel` that only calls `body`.
     pub(super) fn wrap_kernel(&mut self, kernel: llvm::Value, body: FunctionId) -> Result<()> {
-        let entry = self.declare_function(kernel, true)?;
+        let entry = self.declare_function(kernel, Linkage::Internal, true)?;
         self.module.functions[body].name = intern_name(self.module, &[kernel.name(), b".body"].concat());
-        let types = kernel.params().map(|param| self.type_of(param)).collect::<Result<Vec<_>>>()?;
-        let mut legalizer = Legalizer::new(Builder::new(self.module, entry), self.types);
-        let args = types
-            .into_iter()
-            .enumerate()
-            .map(|(index, ty)| Ok(Typed { value: argument(&mut legalizer, index, ty)?, ty }));
-        let args = args.collect::<Result<Vec<_>>>()?;
-        let ty = legalizer.b.functions[body].ty;
-        let args = super::function::fit_arguments(&mut legalizer, ty, &args)?;
-        legalizer.b.call(body, &args);
-        legalizer.b.ret(None);
-        legalizer.finish();
-        Ok(())
+        self.forward(kernel, entry, body)
     }
 }

@@ -1,5 +1,6 @@
 //! From a verified LLVM module to the machine IR.
 
+mod alias;
 mod attributes;
 mod constant;
 mod constructors;
@@ -113,6 +114,7 @@ impl Scope<'_> {
             options.full_debug_info.then(|| debug::DebugNodes::new(self.symbols.ir, self.module)).flatten();
         let mut failures = self.declare_definitions(options);
         failures.extend(self.lower_globals());
+        failures.extend(self.export_aliases());
         failures.extend(self.lower_constructors());
         failures.extend(self.read_execution_modes());
         while let Some((function, id)) = self.symbols.pending_bodies.pop_front() {

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_llc_builtins::Builtin;
-use spirv_llc_legalize::Kind;
-use spirv_llc_mir::{ConstId, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId};
+use spirv_llc_legalize::{Kind, Legalizer, Ty};
+use spirv_llc_mir::{Builder, ConstId, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId};
 
+use super::function::fit_arguments;
 use super::handles::Holder;
 use super::intrinsic::Intrinsic;
 use super::symbols::{Callee, Scope, intern_name, text};
-use super::{Blame, Failure, LowerOptions, Result, constructors, kernel};
-use crate::llvm::{self, Opcode::*, Place};
+use super::{Blame, Failure, LowerOptions, Result, alias, constructors, kernel};
+use crate::llvm::{self, Place};
 
 /// Whether a driver has a function called `name`, or emits calls to one.
 fn is_reserved(name: &[u8]) -> bool {
@@ -25,10 +26,11 @@ impl Scope<'_> {
         let constructors: FxHashSet<_> = constructors::called_functions(self.symbols.ir).collect();
         for function in self.symbols.ir.functions().filter(|function| !function.is_declaration()) {
             // An entry point cannot be called, so a kernel that is called becomes two functions.
-            let is_call = |user: llvm::Value| user.operation() == Some(LLVMCall) && user.callee() == function;
+
             let is_wrapped =
-                function.is_kernel() && (function.users().any(is_call) || constructors.contains(&function));
-            let declared = self.declare_function(function, function.is_kernel() && !is_wrapped);
+                function.is_kernel() && (alias::is_called(function) || constructors.contains(&function));
+            let linkage = if function.is_kernel() { Linkage::Internal } else { self.linkage(function) };
+            let declared = self.declare_function(function, linkage, function.is_kernel() && !is_wrapped);
             self.symbols.callees.insert(function, declared.clone().map(Callee::Function));
             let Ok(id) = declared.blame(function).map_err(|failure| failures.push(failure)) else { continue };
             if options.skip_unused
@@ -76,7 +78,7 @@ impl Scope<'_> {
         } else if name.is_empty() {
             Err(LowerError::unsupported("an import without a name"))
         } else {
-            self.declare_function(function, false).map(Callee::Function)
+            self.declare_function(function, Linkage::Import, false).map(Callee::Function)
         }
     }
 
@@ -97,12 +99,12 @@ impl Scope<'_> {
         Ok(self.module.constant_instruction(Op::ConstantFunctionPointerINTEL, ty, [id]))
     }
 
-    pub(super) fn declare_function(&mut self, function: llvm::Value, is_entry: bool) -> Result<FunctionId> {
-        let linkage = if function.is_kernel() && !function.is_declaration() {
-            Linkage::Internal
-        } else {
-            self.linkage(function)
-        };
+    pub(super) fn declare_function(
+        &mut self,
+        function: llvm::Value,
+        linkage: Linkage,
+        is_entry: bool,
+    ) -> Result<FunctionId> {
         // Two modules must agree on the type of a `spir_func` from its declaration alone.
         let is_linked = linkage != Linkage::Internal && function.is_spir_func();
         let mut hints = if is_linked { FxHashMap::default() } else { self.pointee_hints(function) };
@@ -144,6 +146,9 @@ impl Scope<'_> {
     ) -> Result<TypeId> {
         let lowered = self.type_of(param)?;
         let Kind::Pointer(class) = self.types[lowered].kind else {
+            if is_entry {
+                self.expect_from_host(lowered);
+            }
             // The host hands a kernel its arguments as bytes.
             return Ok(if is_entry { self.types[lowered].memory } else { self.types[lowered].value });
         };
@@ -153,11 +158,41 @@ impl Scope<'_> {
             0 if is_entry => StorageClass::CrossWorkgroup,
             _ => class,
         };
+        if let Some(by_value) = by_value.filter(|_| is_entry) {
+            let copied = self.ty(by_value.ty())?;
+            self.expect_from_host(copied);
+        }
         let stated = by_value.or_else(|| attribute(self.symbols.keys.sret));
         let pointee = stated.map(|attribute| self.memory_type(attribute.ty())).transpose()?.or(hint);
         Ok(match pointee {
             Some(pointee) => self.module.pointer_type(class, pointee),
             None => self.module.byte_pointer_type(class),
         })
+    }
+
+    /// Notes that the host passes a `ty`, in which no pointer can lead to the stack.
+    fn expect_from_host(&mut self, ty: Ty) {
+        if self.types[ty].holds_stack_pointer {
+            self.types.expect_outside_pointers(&self.module.target);
+        }
+    }
+
+    /// Defines `wrapper` as a call of `callee`. Both are declarations of `function`.
+    pub(super) fn forward(
+        &mut self,
+        function: llvm::Value,
+        wrapper: FunctionId,
+        callee: FunctionId,
+    ) -> Result<()> {
+        let types = function.params().map(|param| self.type_of(param)).collect::<Result<Vec<_>>>()?;
+        let mut legalizer = Legalizer::new(Builder::new(self.module, wrapper), self.types);
+        let args =
+            types.into_iter().enumerate().map(|(index, ty)| kernel::argument(&mut legalizer, index, ty));
+        let (args, ty) = (args.collect::<Result<Vec<_>>>()?, legalizer.b.functions[callee].ty);
+        let (args, b) = (fit_arguments(&mut legalizer, ty, &args)?, &mut legalizer.b);
+        let result = b.call(callee, &args);
+        b.ret((!b.is_void(b.type_of(result))).then_some(result));
+        legalizer.finish();
+        Ok(())
     }
 }

@@ -153,6 +153,7 @@ impl Legalizer<'_> {
         if bits >= 32 {
             return Word { pointer, bits, shift: None };
         }
+        self.types.wanted_spaces.whole_words = true;
         let (size_type, byte) = (b.size_type(), b.int_type(8));
         let address =
             if atomic.align >= 4 { b.size(0) } else { b.emit(Op::ConvertPtrToU, size_type, [pointer]) };

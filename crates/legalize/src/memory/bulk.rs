@@ -1,8 +1,10 @@
 //! `memcpy`, `memmove` and `memset`.
 
 use spirv_llc_mir::spirv::Decoration;
-use spirv_llc_mir::{Access, Builder, Flags, Op, StorageClass, Value, operands};
+use spirv_llc_mir::{Access, Builder, Flags, Op, StorageClass, Value};
 
+use super::store_parts;
+use crate::types::is_usm;
 use crate::{Legalizer, Result, Typed};
 
 /// The largest `memmove` that goes through a variable, and the largest `memset` that is one copy.
@@ -18,7 +20,7 @@ impl Legalizer<'_> {
     /// `llvm.memcpy`.
     pub fn copy_memory(&mut self, target: (Value, Access), source: (Value, Access), size: Typed) {
         let size = self.count(size);
-        copy(target, source, size, &mut self.b);
+        self.b.copy_bytes(target, source, size);
     }
 
     /// `llvm.memmove`.
@@ -28,10 +30,11 @@ impl Legalizer<'_> {
         source: (Value, Access),
         size: Typed,
     ) -> Result<()> {
-        use StorageClass::{Generic, Input, UniformConstant};
+        use StorageClass::{CrossWorkgroup, Generic, Input, UniformConstant};
         let (size, b) = (self.count(size), &mut self.b);
         let classes = [target.0, source.0].map(|pointer| b.class_of(pointer).unwrap_or(Generic));
-        let may_overlap = classes[0] == classes[1]
+        let memories = classes.map(|class| if is_usm(class) { CrossWorkgroup } else { class });
+        let may_overlap = memories[0] == memories[1]
             || classes.contains(&Generic) && !matches!(classes[1], UniformConstant | Input);
         match b.constant_bits(size) {
             Some(small @ 1..=SMALL_BYTES) if may_overlap => {
@@ -39,8 +42,8 @@ impl Legalizer<'_> {
                 let ty = b.array_type(byte, small);
                 let buffer = b.variable(ty);
                 b.decorate(buffer, Decoration::Alignment, &[access.align]);
-                copy((buffer, Access { volatile: source.1.volatile, ..access }), source, size, b);
-                copy(target, (buffer, access), size, b);
+                b.copy_bytes((buffer, Access { volatile: source.1.volatile, ..access }), source, size);
+                b.copy_bytes(target, (buffer, access), size);
             }
             _ if may_overlap => {
                 let bytes = b.byte_pointer_type(if classes[0] == classes[1] { classes[0] } else { Generic });
@@ -52,7 +55,7 @@ impl Legalizer<'_> {
                     None
                 });
             }
-            _ => copy(target, source, size, b),
+            _ => b.copy_bytes(target, source, size),
         }
         Ok(())
     }
@@ -65,36 +68,28 @@ impl Legalizer<'_> {
         count: Typed,
     ) -> Result<()> {
         let (count, size) = (self.count(count), self.types[pattern.ty].size);
-        let (element, b) = (self.memory_form(pattern)?, &mut self.b);
-        let ty = b.type_of(element);
-        match (b.constant_bits(count), element) {
+        let (parts, ty, b) = (self.parts_to_store(pattern)?, self.types[pattern.ty].memory, &mut self.b);
+        match (b.constant_bits(count), &parts[..]) {
             (Some(0), _) => {}
-            (Some(small @ ..=SMALL_BYTES), Value::Const(element)) if size == 1 => {
+            (Some(small @ ..=SMALL_BYTES), &[(_, Value::Const(element))])
+                if size == 1 && b[element].ty == ty =>
+            {
                 // Drivers split the store of an array into one for each byte, but keep a copy whole.
                 let array = b.array_type(ty, small);
                 let bytes = b.composite_constant(array, vec![element; small as usize]);
                 let buffer = b.constant_variable(bytes);
-                copy((target, access), (buffer.into(), Access::aligned(1)), count, b);
+                b.copy_bytes((target, access), (buffer.into(), Access::aligned(1)), count);
             }
             _ => {
                 let first = b.cast_pointee(target, ty);
                 b.repeat(count, |b, index| {
                     let address = b.element_pointer(ty, first, index);
-                    b.store(address, element, access.at_offset(size));
+                    store_parts(&parts, address, access.at_offset(size), b);
                 });
             }
         }
         Ok(())
     }
-}
-
-fn copy((target, write): (Value, Access), (source, read): (Value, Access), size: Value, b: &mut Builder) {
-    if b.is_zero(size) {
-        return;
-    }
-    // One set of memory operands is all that drivers read, and all that there is before SPIR-V 1.4.
-    let both = Access { align: write.align.min(read.align), ..write };
-    b.emit_void(Op::CopyMemorySized, operands![target, source, size].into_iter().chain(both.operands()));
 }
 
 /// Copies upwards or downwards, whichever reads each byte before it is overwritten.

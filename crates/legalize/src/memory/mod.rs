@@ -4,7 +4,8 @@ mod atomic;
 mod bulk;
 mod masked;
 
-use spirv_llc_mir::{Access, Value};
+use smallvec::{SmallVec, smallvec};
+use spirv_llc_mir::{Access, Builder, StorageClass, Value};
 
 pub use self::atomic::{Atomic, AtomicOp};
 use crate::bits::regroup;
@@ -21,6 +22,14 @@ fn words(bits: u64) -> impl Iterator<Item = (u64, u32)> + Clone {
 impl Legalizer<'_> {
     /// `load`.
     pub fn load(&mut self, ty: Ty, pointer: Value, access: Access) -> Result<Value> {
+        if self.types[ty].holds_stack_pointer
+            && matches!(
+                self.b.class_of(pointer),
+                Some(StorageClass::CrossWorkgroup | StorageClass::UniformConstant)
+            )
+        {
+            self.types.expect_outside_pointers(&self.b.target);
+        }
         let (info, b) = (&self.types[ty], &mut self.b);
         if info.accessible {
             let value = b.load(info.value, pointer, access);
@@ -36,19 +45,28 @@ impl Legalizer<'_> {
 
     /// `store`.
     pub fn store(&mut self, source: Typed, pointer: Value, access: Access) -> Result<()> {
+        let parts = self.parts_to_store(source)?;
+        store_parts(&parts, pointer, access, &mut self.b);
+        Ok(())
+    }
+
+    fn parts_to_store(&mut self, source: Typed) -> Result<Parts> {
         let info = &self.types[source.ty];
         if info.accessible {
-            let value = self.coerce(source.value, info.value)?;
-            self.b.store(pointer, value, access);
-            return Ok(());
+            return Ok(smallvec![(0, self.coerce(source.value, info.value)?)]);
         }
-        let (words, pieces) = (words(info.bits), self.split_bits(source)?);
-        for (word, (offset, _)) in
-            regroup(&pieces, words.clone().map(|(_, bits)| bits), &mut self.b).into_iter().zip(words)
-        {
-            let address = self.b.byte_offset(pointer, offset);
-            self.b.store(address, word.value, access.at_offset(offset));
-        }
-        Ok(())
+        let (words, source) = (words(info.bits), self.freeze_lanes(source));
+        let pieces = regroup(&self.split_bits(source)?, words.clone().map(|(_, bits)| bits), &mut self.b);
+        Ok(words.zip(pieces).map(|((offset, _), word)| (offset, word.value)).collect())
+    }
+}
+
+/// The values that together are the bytes of another, each with its offset.
+type Parts = SmallVec<[(u64, Value); 1]>;
+
+fn store_parts(parts: &Parts, pointer: Value, access: Access, b: &mut Builder) {
+    for &(offset, part) in parts {
+        let address = b.byte_offset(pointer, offset);
+        b.store(address, part, access.at_offset(offset));
     }
 }

@@ -26,6 +26,7 @@ fn aggregate_info(kind: Kind, ty: TypeId, extent: Extent, align: u64, members: V
         size: extent.size,
         align,
         members: members.into(),
+        holds_stack_pointer: false,
         bits: 0,
         storage: Storage::Direct,
         accessible: true,

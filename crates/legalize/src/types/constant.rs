@@ -2,7 +2,7 @@
 
 use spirv_llc_mir::{ConstId, ConstantKind, LowerError, Module, TypeId};
 
-use super::aggregate::packed;
+use super::aggregate::{packed, padding};
 use super::{Kind, Storage, Ty, Types};
 use crate::Result;
 use crate::int::LIMB_BITS;
@@ -97,6 +97,26 @@ impl Types {
                 }
             }
         })
+    }
+
+    /// The type of a variable that holds a `ty`, and its initialiser if it has one, padded to whole words.
+    pub fn pad_to_words(
+        &self,
+        module: &mut Module,
+        ty: Ty,
+        initializer: Option<ConstId>,
+    ) -> (TypeId, Option<ConstId>) {
+        let held = initializer.map_or(self[ty].memory, |constant| module[constant].ty);
+        let missing = self[ty].size.next_multiple_of(4) - self[ty].size;
+        if missing == 0 {
+            return (held, initializer);
+        }
+        let rest = padding(module, missing);
+        let zeros = module.null(rest);
+        (
+            packed(module, vec![held, rest]),
+            initializer.map(|constant| packed_constant(module, vec![constant, zeros])),
+        )
     }
 
     /// The bytes of a scalar or vector constant, if they are known before linking.

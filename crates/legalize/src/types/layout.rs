@@ -11,10 +11,20 @@ pub struct DataLayout {
     pub pointer_bits: u32,
     pub(super) pointer_align: u64,
     pub(super) aggregate_align: u64,
-    /// The address space, width and alignment of each rule for other pointers.
-    other_pointers: Vec<(u64, u64, u64)>,
+    /// The address space of `alloca`.
+    pub(super) stack_space: u32,
+    pointers: Vec<PointerRule>,
     /// The letter, width in bits and alignment of each rule; a later rule replaces an earlier one.
     rules: Vec<(char, u64, u64)>,
+}
+
+#[derive(Clone, Debug)]
+struct PointerRule {
+    space: u64,
+    bits: u64,
+    align: u64,
+    /// How many of the bits take part in address arithmetic.
+    index_bits: u64,
 }
 
 impl DataLayout {
@@ -25,7 +35,8 @@ impl DataLayout {
             pointer_bits: 64,
             pointer_align: 8,
             aggregate_align: 1,
-            other_pointers: Vec::new(),
+            stack_space: 0,
+            pointers: Vec::new(),
             rules,
         };
         for rule in text.split('-') {
@@ -35,12 +46,14 @@ impl DataLayout {
             let bytes = |bits: u64| (bits / 8).max(1);
             match (letter, &numbers[..]) {
                 (Some('E'), _) => return Err(LowerError::unsupported("a big-endian data layout")),
-                (Some('p'), &[0, bits, align, ..]) => {
-                    (layout.pointer_bits, layout.pointer_align) = (bits as u32, bytes(align));
+                (Some('p'), &[space, bits, align, ref rest @ ..]) => {
+                    let (align, index_bits) = (bytes(align), rest.get(1).copied().unwrap_or(bits));
+                    if space == 0 {
+                        (layout.pointer_bits, layout.pointer_align) = (bits as u32, align);
+                    }
+                    layout.pointers.push(PointerRule { space, bits, align, index_bits });
                 }
-                (Some('p'), &[space, bits, align, ..]) => {
-                    layout.other_pointers.push((space, bits, bytes(align)))
-                }
+                (Some('A'), &[space]) => layout.stack_space = space as u32,
                 (Some('a'), &[_, align, ..]) => layout.aggregate_align = bytes(align),
                 (Some(letter @ ('i' | 'f' | 'v')), &[bits, align, ..]) => {
                     layout.rules.push((letter, bits, bytes(align)))
@@ -58,21 +71,23 @@ impl DataLayout {
             pointer_bits,
             pointer_align: u64::from(pointer_bits / 8),
             aggregate_align: 1,
-            other_pointers: Vec::new(),
+            stack_space: 0,
+            pointers: Vec::new(),
             rules,
         }
     }
 
-    /// Fails if the pointers of address space `space` are laid out unlike those of address space 0.
+    /// Fails if the pointers of address space `space` are not plain addresses like those of address space 0.
     pub(super) fn check_pointers(&self, space: u32) -> Result<()> {
-        match self.other_pointers.iter().rfind(|rule| rule.0 == u64::from(space)) {
-            Some(&(_, bits, align)) if (bits, align) != (self.pointer_bits.into(), self.pointer_align) => {
-                Err(LowerError::unsupported(format!(
-                    "a data layout in which address space {space} has pointers of another size or alignment"
-                )))
+        let rule_for = |space: u32| self.pointers.iter().rfind(|rule| rule.space == u64::from(space));
+        let difference = match rule_for(space).or_else(|| rule_for(0)) {
+            Some(rule) if (rule.bits, rule.align) != (self.pointer_bits.into(), self.pointer_align) => {
+                "pointers of another size or alignment"
             }
-            _ => Ok(()),
-        }
+            Some(rule) if rule.index_bits != rule.bits => "indices that are narrower than its pointers",
+            _ => return Ok(()),
+        };
+        Err(LowerError::unsupported(format!("a data layout in which address space {space} has {difference}")))
     }
 
     /// An integer takes the rule of the next width up, or else of the widest.

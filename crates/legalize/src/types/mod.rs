@@ -12,6 +12,7 @@ use spirv_llc_mir::{Extension, FloatKind, LowerError, Module, StorageClass, Type
 
 pub use self::layout::DataLayout;
 pub use self::spaces::AddressSpaces;
+pub(crate) use self::spaces::is_usm;
 use crate::Result;
 use crate::int::{LIMB_BITS, container_bits, int_type};
 
@@ -94,6 +95,8 @@ pub struct TypeInfo {
     pub align: u64,
     /// The members of a structure.
     pub members: Box<[Member]>,
+    /// Whether it is, or has in it, a pointer of the `Function` class.
+    pub holds_stack_pointer: bool,
     /// The width of a scalar or of a whole vector; 0 for an aggregate.
     pub(crate) bits: u64,
     pub(crate) storage: Storage,
@@ -163,7 +166,12 @@ impl Types {
         Ok(ty)
     }
 
-    fn add(&mut self, info: TypeInfo) -> Ty {
+    fn add(&mut self, mut info: TypeInfo) -> Ty {
+        info.holds_stack_pointer = match info.kind {
+            Kind::Vector { element, .. } | Kind::Array { element, .. } => self[element].holds_stack_pointer,
+            Kind::Struct => info.members.iter().any(|member| self[member.ty].holds_stack_pointer),
+            kind => kind == Kind::Pointer(StorageClass::Function),
+        };
         self.infos.push(info);
         Ty(self.infos.len() as u32 - 1)
     }
@@ -265,6 +273,7 @@ impl Shape {
             size,
             align,
             members,
+            holds_stack_pointer: false,
             bits,
             storage,
             accessible,

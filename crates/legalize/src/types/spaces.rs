@@ -2,31 +2,39 @@
 
 use smallvec::SmallVec;
 use spirv_llc_mir::StorageClass::{self, *};
+use spirv_llc_mir::spirv::Capability;
 use spirv_llc_mir::{Extension, LowerError, Module, Op, Target, TypeId};
 
 use super::Types;
 use crate::Result;
 
-/// The two choices in mapping a module's address spaces.
+/// The choices in mapping a module's address spaces.
 ///
-/// Both cost a driver something, so lowering starts without them, and starts again with the one
-/// that a cast turns out to need.
+/// Each costs a driver something, so lowering starts without it, and starts again once an
+/// instruction turns out to need it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AddressSpaces {
     /// Address space 0 is `Generic`, because it holds more than the stack.
     pub flat: bool,
     /// Address space 2 is `CrossWorkgroup`, because its pointers mix with others.
     pub constant_is_global: bool,
+    /// Variables are whole aligned words, because an atomic operation uses the word around its value.
+    pub whole_words: bool,
 }
 
-impl AddressSpaces {
+pub(crate) fn is_usm(class: StorageClass) -> bool {
+    matches!(class, DeviceOnlyALTERA | HostOnlyALTERA)
+}
+
+impl Types {
     /// The storage class of pointers in address space `space`.
-    pub fn class(self, space: u32, target: &Target) -> Result<StorageClass> {
+    pub fn class(&self, space: u32, target: &Target) -> Result<StorageClass> {
         let has_usm = target.has(Extension::IntelUsmStorageClasses);
         Ok(match space {
-            0 if self.flat => Generic,
+            0 if self.spaces.flat => Generic,
             0 => Function,
-            2 if !self.constant_is_global => UniformConstant,
+            5.. if space == self.layout.stack_space => Generic,
+            2 if !self.spaces.constant_is_global => UniformConstant,
             5 if has_usm => DeviceOnlyALTERA,
             6 if has_usm => HostOnlyALTERA,
             1 | 2 | 5 | 6 => CrossWorkgroup,
@@ -37,17 +45,16 @@ impl AddressSpaces {
             _ => return Err(LowerError::unsupported(format!("address space {space}"))),
         })
     }
-}
 
-fn is_usm(class: StorageClass) -> bool {
-    matches!(class, DeviceOnlyALTERA | HostOnlyALTERA)
-}
-
-impl Types {
-    /// The storage class of the pointer type of address space `space`.
+    /// [`class`](Self::class), unless the data layout makes those pointers unlike the target's.
     pub fn pointer_class(&self, space: u32, target: &Target) -> Result<StorageClass> {
         self.layout.check_pointers(space)?;
-        self.spaces.class(space, target)
+        self.class(space, target)
+    }
+
+    /// Notes that a pointer of address space 0 may come from the host, and so not point to the stack.
+    pub fn expect_outside_pointers(&mut self, target: &Target) {
+        self.wanted_spaces.flat |= target.allows(Capability::GenericPointer);
     }
 
     /// The casts that turn a value of type `from` into one of type `to`, each with its result type.

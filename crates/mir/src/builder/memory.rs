@@ -129,6 +129,24 @@ impl Builder<'_> {
         self.emit_void(Op::Store, operands![pointer, value].into_iter().chain(access.operands()));
     }
 
+    /// Copies `size` bytes between two regions that do not overlap.
+    pub fn copy_bytes(
+        &mut self,
+        (target, write): (Value, Access),
+        (source, read): (Value, Access),
+        size: Value,
+    ) {
+        if self.is_zero(size) {
+            return;
+        }
+        // One set of memory operands is all that drivers read, and all that there is before SPIR-V 1.4.
+        let both = Access { align: write.align.min(read.align), ..write };
+        self.emit_void(
+            Op::CopyMemorySized,
+            operands![target, source, size].into_iter().chain(both.operands()),
+        );
+    }
+
     /// Reads the builtin variable `builtin`, whose type is `ty`.
     pub fn load_builtin(&mut self, builtin: BuiltIn, ty: TypeId) -> Value {
         let variable = self.builtin_variable(builtin, ty);

@@ -138,8 +138,9 @@ impl FunctionLowering<'_> {
         let (info, b) = (&self.legalizer.types[ty], &mut self.legalizer.b);
         let (copy, align) = (b.variable(info.memory), align.unwrap_or(info.align) as u32);
         b.decorate(copy, Decoration::Alignment, &[align]);
-        let value = b.load(info.memory, pointer, Access::aligned(1));
-        b.store(copy, value, Access::aligned(align));
+        // The type's padding is copied too, because it may be another member of a union.
+        let size = b.size(info.size);
+        b.copy_bytes((copy, Access::aligned(align)), (pointer, Access::aligned(1)), size);
         Ok(copy)
     }
 

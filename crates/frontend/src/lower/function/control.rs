@@ -38,6 +38,8 @@ pub(super) struct ControlFlow {
     current: usize,
     /// The blocks that may run more than once, if anything has asked for them.
     repeated: Option<FxHashSet<llvm::Block>>,
+    /// Whether the function has a call that must not return, if anything has asked.
+    may_stop: Option<bool>,
 }
 
 impl ControlFlow {
@@ -61,7 +63,7 @@ impl ControlFlow {
                 phis.push(Phi::default());
             }
         }
-        (blocks, Self { positions, phis, next_phi: 0, owed, current: 0, repeated: None })
+        (blocks, Self { positions, phis, next_phi: 0, owed, current: 0, repeated: None, may_stop: None })
     }
 
     /// Whether `inst`, in the current block, may run more than once in one call.
@@ -196,8 +198,8 @@ impl FunctionLowering<'_> {
         Ok(())
     }
 
-    /// SPIR-V cannot stop a work-item, so after a trap or another call that must not return, the
-    /// function returns. `OpUnreachable` there would let a driver delete the check that led to it.
+    /// SPIR-V cannot stop a work-item, so a call that must not return does, and then its caller returns.
+    /// `OpUnreachable` after it would let a driver delete the check that led there.
     pub(super) fn unreachable(&mut self, inst: llvm::Value) {
         let noreturn = self.symbols.keys.noreturn;
         let stops = |call: llvm::Value| {
@@ -207,10 +209,26 @@ impl FunctionLowering<'_> {
                 .or_else(|| callee?.attribute(Place::Function, noreturn))
                 .is_some()
         };
-        if inst.block().instructions().any(|earlier| earlier.opcode() == Opcode::LLVMCall && stops(earlier)) {
+        let mut instructions = inst.block().function().blocks().flat_map(llvm::Block::instructions);
+        let search = || instructions.any(|call| call.opcode() == Opcode::LLVMCall && stops(call));
+        if *self.control.may_stop.get_or_insert_with(search) {
             self.return_early();
         } else {
             self.legalizer.b.emit_void(Op::Unreachable, [] as [Operand; 0]);
+        }
+    }
+
+    /// `llvm.trap`. It returns from the function, unless the `unreachable` after it does.
+    pub(in crate::lower) fn trap(&mut self, call: llvm::Value) {
+        if call.next().opcode() != Opcode::LLVMUnreachable {
+            // The branch keeps the rest of the block reachable, and so its values defined for later ones.
+            let b = &mut self.legalizer.b;
+            let (exit, rest, flag) = (b.new_block(), b.new_block(), b.bool_type());
+            let always = b.constant(flag, 1);
+            b.branch_if(always, exit, rest);
+            b.start_block(exit);
+            self.return_early();
+            self.legalizer.b.start_block(rest);
         }
     }
 

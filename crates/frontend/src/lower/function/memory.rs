@@ -6,7 +6,8 @@ use spirv_llc_mir::spirv::{Decoration, MemorySemantics};
 use spirv_llc_mir::{Access, ClOp, Extension, LowerError, Op, StorageClass};
 
 use super::{FunctionLowering, Result};
-use crate::llvm::{self, Opcode::*, Ordering, Ordering::*, RmwOp, RmwOp::*};
+use crate::llvm::{self, Opcode::*, Ordering, Ordering::*, Place, RmwOp, RmwOp::*};
+use crate::lower::keys::Keys;
 
 fn atomic_op(op: RmwOp) -> AtomicOp {
     let extremum = |max| AtomicOp::Float(FloatOp::Extremum(Extremum { max, propagates_nan: true }));
@@ -38,7 +39,7 @@ fn atomic_op(op: RmwOp) -> AtomicOp {
 /// Whether the address that `alloca` gives may still be in use when it runs again.
 ///
 /// `seen` has the pointers that earlier calls followed and found to stay within their round.
-fn may_outlive_round(alloca: llvm::Value, seen: &mut FxHashSet<llvm::Value>) -> bool {
+fn may_outlive_round(alloca: llvm::Value, keys: &Keys, seen: &mut FxHashSet<llvm::Value>) -> bool {
     let mut addresses = vec![alloca];
     while let Some(address) = addresses.pop() {
         if !seen.insert(address) {
@@ -53,7 +54,7 @@ fn may_outlive_round(alloca: llvm::Value, seen: &mut FxHashSet<llvm::Value>) -> 
                 LLVMStore if user.operand(0) != address => {}
                 LLVMAtomicRMW | LLVMAtomicCmpXchg
                     if user.operands().skip(1).all(|value| value != address) => {}
-                LLVMCall if only_accesses(user.callee()) => {}
+                LLVMCall if is_not_captured(user, address, keys) => {}
                 LLVMCall if has_known_body(user) => {
                     let passed = user.args().zip(user.callee().params()).filter(|&(arg, _)| arg == address);
                     addresses.extend(passed.map(|(_, param)| param));
@@ -68,9 +69,14 @@ fn may_outlive_round(alloca: llvm::Value, seen: &mut FxHashSet<llvm::Value>) -> 
     false
 }
 
-/// Whether `callee` is an intrinsic that keeps no pointer.
-fn only_accesses(callee: llvm::Value) -> bool {
-    [&b"llvm.lifetime."[..], b"llvm.mem"].iter().any(|name| callee.name().starts_with(name))
+/// Whether the callee promises to keep no copy of `address`, as the intrinsics that access memory do.
+fn is_not_captured(call: llvm::Value, address: llvm::Value, keys: &Keys) -> bool {
+    let callee = call.callee();
+    let captures_nothing = |position| {
+        callee.attribute(Place::Param(position), keys.captures).is_some_and(|captures| captures.number() == 0)
+    };
+    callee.kind() == llvm::ValueKind::LLVMFunctionValueKind
+        && (0..).zip(call.args()).all(|(position, arg)| arg != address || captures_nothing(position))
 }
 
 fn has_known_body(call: llvm::Value) -> bool {
@@ -82,10 +88,10 @@ impl FunctionLowering<'_> {
     pub(super) fn alloca(&mut self, inst: llvm::Value) -> Result<Typed> {
         let (ty, element) = (self.ty(inst.ty())?, self.scope().stored_type(inst, inst.allocated_type())?);
         // A variable exists once for the whole call, which serves unless rounds of a loop must differ.
-        let fixed_count = inst
-            .operand(0)
-            .as_u64()
-            .filter(|_| !(self.control.is_in_loop(inst) && may_outlive_round(inst, &mut self.short_lived)));
+        let fixed_count = inst.operand(0).as_count().filter(|_| {
+            !(self.control.is_in_loop(inst)
+                && may_outlive_round(inst, &self.symbols.keys, &mut self.short_lived))
+        });
         let value = if let Some(length) = fixed_count {
             let (types, b) = (&mut *self.legalizer.types, &mut self.legalizer.b);
             let whole = if length == 1 { element } else { types.get(b, Kind::Array { element, length })? };
@@ -118,7 +124,9 @@ impl FunctionLowering<'_> {
             LLVMAtomicOrderingSequentiallyConsistent => MemorySemantics::SEQUENTIALLY_CONSISTENT,
             _ => MemorySemantics::RELAXED,
         };
-        let align = if inst.opcode() == LLVMFence { 0 } else { inst.alignment() };
+        // The C API gives 0 for the largest alignment, which has 33 bits.
+        let align =
+            if inst.opcode() == LLVMFence || inst.alignment() == 0 { 1 << 31 } else { inst.alignment() };
         Atomic { scope: self.symbols.keys.scope(inst), ordering, align }
     }
 

@@ -104,15 +104,9 @@ impl<'a> FunctionLowering<'a> {
     }
 
     fn bind_params(&mut self, function: llvm::Value) -> Result<()> {
-        let is_entry = self.legalizer.b.functions[self.legalizer.b.function()].entry_point.is_some();
         for (index, param) in function.params().enumerate() {
             let ty = self.scope().type_of(param)?;
-            let value = if is_entry {
-                kernel::argument(&mut self.legalizer, index, ty)?
-            } else {
-                self.legalizer.b.param(index)
-            };
-            self.values.insert(param, Typed { value, ty });
+            self.values.insert(param, kernel::argument(&mut self.legalizer, index, ty)?);
         }
         Ok(())
     }

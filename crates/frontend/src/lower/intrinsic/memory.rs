@@ -51,9 +51,9 @@ pub(super) fn mask_pointer(f: &mut FunctionLowering, call: &Call) -> Lowered {
 }
 
 pub(super) fn load_relative(f: &mut FunctionLowering, call: &Call) -> Lowered {
-    let (table, b) = (call.args[0].value, &mut f.legalizer.b);
+    let (table, position, b) = (call.args[0].value, f.legalizer.index(call.args[1]), &mut f.legalizer.b);
     let (byte, word) = (b.int_type(8), b.int_type(32));
-    let entry = b.element_pointer(byte, table, call.args[1].value);
+    let entry = b.element_pointer(byte, table, position);
     let offset = b.load(word, entry, Access::aligned(4));
     Ok(Some(b.element_pointer(byte, table, offset)))
 }

@@ -1,6 +1,6 @@
 //! Hints, queries and the floating-point intrinsics that fit no table.
 
-use spirv_llc_legalize::{FloatOp, Kind};
+use spirv_llc_legalize::{Cast, FloatOp, Kind, Typed};
 use spirv_llc_mir::{Access, ClOp, Extension, FloatKind, LowerError, Op, Value, operands};
 
 use super::{Call, FunctionLowering, Result};
@@ -8,6 +8,11 @@ use crate::llvm::ValueKind;
 use crate::lower::function::REAL_PREDICATES;
 
 type Lowered = Result<Option<Value>>;
+
+pub(super) fn trap(f: &mut FunctionLowering, call: &Call) -> Lowered {
+    f.trap(call.inst);
+    Ok(None)
+}
 
 pub(super) fn assume(f: &mut FunctionLowering, call: &Call) -> Lowered {
     if f.legalizer.b.target.has(Extension::KhrExpectAssume) {
@@ -34,7 +39,10 @@ pub(super) fn is_constant(f: &mut FunctionLowering, call: &Call) -> Lowered {
 
 /// The size is never known, which is said by 0 for a lower bound and by -1 for an upper one.
 pub(super) fn object_size(f: &mut FunctionLowering, call: &Call) -> Lowered {
-    f.legalizer.splat_constant(call.result, if call.immediate(1) == 0 { u64::MAX } else { 0 }).map(Some)
+    let flag = f.legalizer.types.get(&mut f.legalizer.b, Kind::Int(1))?;
+    let is_upper =
+        Typed { value: f.legalizer.splat_constant(flag, (call.immediate(1) == 0).into())?, ty: flag };
+    f.legalizer.cast(Cast::Resize(true), is_upper, call.result).map(Some)
 }
 
 pub(super) fn is_in_class(f: &mut FunctionLowering, call: &Call) -> Lowered {

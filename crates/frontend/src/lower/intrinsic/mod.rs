@@ -6,9 +6,9 @@ mod misc;
 mod table;
 mod vector;
 
-use spirv_llc_legalize::{Cast, FloatOp, IntOp, Kind, Legalizer, Ty, Typed};
-use spirv_llc_mir::spirv::{Decoration, FPRoundingMode};
-use spirv_llc_mir::{ClOp, LowerError, Op, Value};
+use spirv_llc_legalize::{Cast, FloatOp, IntOp, Legalizer, Ty, Typed};
+use spirv_llc_mir::spirv::FPRoundingMode;
+use spirv_llc_mir::{ClOp, LowerError, Value};
 
 use super::Result;
 use super::function::{Args, FunctionLowering};
@@ -146,22 +146,7 @@ fn convert(cast: Cast, call: &Call, legalizer: &mut Legalizer) -> Result<Value> 
         b"round.tonearestaway" => return Err(LowerError::unsupported("rounding ties away from zero")),
         _ => FPRoundingMode::RTE,
     };
-    if mode == FPRoundingMode::RTE || legalizer.types.scalar_kind(call.args[0].ty) == Kind::Int(1) {
-        return legalizer.cast(cast, call.args[0], call.result);
-    }
-    legalizer.map_lanes(call.result, &call.args[..1], |legalizer, result, args| {
-        let value = legalizer.cast(cast, args[0], result)?;
-        if !matches!(
-            legalizer.b.definition(value),
-            Some((Op::FConvert | Op::ConvertSToF | Op::ConvertUToF, _))
-        ) {
-            return Err(LowerError::unsupported(
-                "directed rounding in a conversion of bfloat or of more than 64 bits",
-            ));
-        }
-        legalizer.b.decorate(value, Decoration::FPRoundingMode, &[mode as u32]);
-        Ok(value)
-    })
+    legalizer.cast_rounding(cast, mode, call.args[0], call.result)
 }
 
 #[cfg(test)]

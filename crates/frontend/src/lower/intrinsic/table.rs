@@ -239,8 +239,8 @@ pub(super) const INTRINSICS: &[(&str, Intrinsic)] = &[
     ("va_end", Ignore),
     ("var.annotation", Ignore),
 
-    // The `unreachable` after a trap returns from the function.
-    ("trap", Ignore),
-    ("ubsantrap", Ignore),
+    // Traps.
+    ("trap", Custom(misc::trap)),
+    ("ubsantrap", Custom(misc::trap)),
     ("debugtrap", Ignore),
 ];

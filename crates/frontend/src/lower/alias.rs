@@ -1,0 +1,45 @@
+//! Aliases. A use of one stands for what it names, so only a function's exported names are left to do.
+
+use spirv_llc_mir::Linkage;
+
+use super::symbols::{Callee, Scope, intern_name};
+use super::{Blame, Failure, Result};
+use crate::llvm::{self, ValueKind};
+
+/// Whether some call has `function` as its callee, under any name.
+pub(super) fn is_called(function: llvm::Value) -> bool {
+    let mut names = vec![function];
+    while let Some(name) = names.pop() {
+        for user in name.users() {
+            if user.operation() == Some(llvm::Opcode::LLVMCall) && user.callee() == name {
+                return true;
+            }
+            names.extend(user.named_value().map(|_| user));
+        }
+    }
+    false
+}
+
+impl Scope<'_> {
+    /// SPIR-V exports a function under one name, so each other name gets a function that calls it.
+    pub(super) fn export_aliases(&mut self) -> Vec<Failure> {
+        let aliases = self.symbols.ir.aliases();
+        aliases.filter_map(|alias| self.export_alias(alias).blame(alias).err()).collect()
+    }
+
+    fn export_alias(&mut self, alias: llvm::Value) -> Result<()> {
+        let (function, linkage) = (alias.resolved(), self.linkage(alias));
+        if linkage == Linkage::Internal
+            || function.kind() != ValueKind::LLVMFunctionValueKind
+            || function.is_kernel()
+        {
+            return Ok(());
+        }
+        // The function itself is blamed if it cannot be declared.
+        let Ok(Callee::Function(callee)) = self.callee(function) else { return Ok(()) };
+        let name = intern_name(self.module, alias.name());
+        let id = self.declare_function(function, linkage, false)?;
+        self.module.functions[id].name = name;
+        self.forward(function, id, callee)
+    }
+}
