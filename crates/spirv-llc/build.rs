@@ -26,10 +26,14 @@ const FORMER_PARTS_OF_LIBC: &[&str] = &["libdl.so", "libpthread.so", "librt.so",
 
 fn main() -> Result {
     println!("cargo::rerun-if-env-changed=LLVM_BIN");
+    println!("cargo::rustc-check-cfg=cfg(wraps_malloc)");
     let target = env::var("TARGET")?;
     if target.ends_with("-linux-gnu") && target == env::var("HOST")? {
         let out = PathBuf::from(env::var("OUT_DIR")?);
         skip_unused_initialisers(&out)?;
+        if env::var("PROFILE")? == "release" {
+            gather_hot_functions(&out)?;
+        }
         match obstacle_to_static_link()? {
             Some(obstacle) => println!("cargo::warning=spirv-llc will start slowly, because {obstacle}"),
             None => link_statically(&out)?,
@@ -44,8 +48,20 @@ fn skip_unused_initialisers(out: &Path) -> Result {
     let needed: String =
         llvm_libraries(&["irreader"])?.iter().map(|name| format!(" *lib{name}.a:*")).collect();
     let discard = format!("*libLLVM*.a:*(EXCLUDE_FILE({needed}) .init_array*)");
-    let script = out.join("initialisers.ld");
-    fs::write(&script, format!("SECTIONS {{ /DISCARD/ : {{ {discard} }} }} INSERT BEFORE .init_array;"))?;
+    insert_section(out, "initialisers.ld", &format!("/DISCARD/ : {{ {discard} }}"), ".init_array")
+}
+
+/// A run uses a fifth of the code. In one place, that takes a third of the page faults to map.
+fn gather_hot_functions(out: &Path) -> Result {
+    let names = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
+    let sections: String = names.map(|name| format!("\n.text.{name} .text.unlikely.{name}")).collect();
+    insert_section(out, "hot.ld", &format!(".text.hot : {{ *({sections}) }}"), ".text")
+}
+
+/// Adds to the linker's own script, which stays in force.
+fn insert_section(out: &Path, file: &str, section: &str, before: &str) -> Result {
+    let script = out.join(file);
+    fs::write(&script, format!("SECTIONS {{ {section} }} INSERT BEFORE {before};"))?;
     link_arguments(&["-T", &script.to_string_lossy()]);
     Ok(())
 }
@@ -67,6 +83,11 @@ fn link_statically(out: &Path) -> Result {
         fs::write(out.join(shared), format!("GROUP(-l:{})", archives.join(" -l:")))?;
     }
     link_arguments(&["-L", &out.to_string_lossy(), "-static", "-no-pie"]);
+    // Only a static link leaves no library that could hand one of our blocks to the real `free`.
+    if env::var("CARGO_CFG_TARGET_POINTER_WIDTH")? == "64" {
+        link_arguments(&["-Wl,--wrap=malloc,--wrap=realloc,--wrap=free"]);
+        println!("cargo::rustc-cfg=wraps_malloc");
+    }
     Ok(())
 }
 

@@ -6,6 +6,7 @@ mod dist;
 mod example;
 mod fuzz;
 mod grammar;
+mod hot_functions;
 mod lit;
 mod setup;
 mod shell;
@@ -63,6 +64,12 @@ const TASKS: &[Task] = &[
         arguments: "",
         summary: "Generate the grammar tables anew from the Khronos files beside the validator",
         run: grammar::run,
+    },
+    Task {
+        name: "hot-functions",
+        arguments: "FOLDER",
+        summary: "List anew the functions that compiling the kernels in FOLDER runs; needs Valgrind",
+        run: hot_functions::run,
     },
     Task {
         name: "bench",

@@ -1,8 +1,8 @@
 //! Runs other programs, and knows where the workspace keeps things.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use spirv_llc_toolchain::llvm_bin;
@@ -15,6 +15,15 @@ pub(crate) fn root() -> &'static Path {
 /// Cargo's folder for build products.
 pub(crate) fn target_dir() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// The `.bc` and `.ll` files of `folder`, by name.
+pub(crate) fn modules_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "bc" || extension == "ll"));
+    files.sort();
+    ensure!(!files.is_empty(), "{} has no .bc or .ll file", folder.display());
+    Ok(files)
 }
 
 /// Cargo, at the root of the workspace, with these space-separated arguments.

@@ -50,12 +50,16 @@ fn complete_body(body: &mut Body, target: &Target, fast_math: FastMath) {
     let has_max_error = !body.max_error.is_empty() && target.allows(Capability::FPMaxErrorINTEL);
 
     let mut decorations = std::mem::take(&mut body.decorations);
-    drop_repeats(&mut decorations, |(inst, decoration)| (*inst, identity(decoration)));
+    let mut counts = Table::filled(if decorations.is_empty() { 0 } else { body.inst_count() }, 0_u8);
+    decorations.iter().for_each(|&(inst, _)| counts[inst] = counts[inst].saturating_add(1));
+    let mut seen = FxHashSet::default();
+    decorations.retain(|(inst, decoration)| counts[*inst] == 1 || seen.insert((*inst, identity(decoration))));
     // What metadata says outright goes before what follows from flags.
-    let stated: FxHashSet<_> =
-        decorations.iter().map(|(inst, decoration)| (*inst, decoration.kind)).collect();
+    let implies_more = |inst: InstId| has_max_error || !body[inst].flags.is_empty();
+    let contested = decorations.iter().filter(|&&(inst, _)| implies_more(inst));
+    let stated: FxHashSet<_> = contested.map(|(inst, decoration)| (*inst, decoration.kind)).collect();
 
-    for inst in body.instructions().filter(|&inst| has_max_error || !body[inst].flags.is_empty()) {
+    for inst in body.instructions().filter(|&inst| implies_more(inst)) {
         let mut add = |kind, literals: &[u32]| {
             if !stated.contains(&(inst, kind)) {
                 decorations.push((inst, Decoration::new(kind, literals)));

@@ -2,7 +2,8 @@
 
 use spirv_llc_mir::{FloatKind, Version};
 
-use crate::instruction::{Field, Instruction, Sink};
+use crate::ids::Ids;
+use crate::instruction::{Field, Head, Sink};
 
 /// The number that the specification allows a tool which Khronos has not registered.
 const GENERATOR: u32 = 0;
@@ -30,12 +31,11 @@ impl Binary {
 }
 
 impl Sink for Binary {
-    fn write(&mut self, instruction: Instruction<'_>) {
+    fn write<'a>(&mut self, head: Head, fields: impl Iterator<Item = Field<'a>>) {
         let start = self.words.len();
-        self.words.push(instruction.op as u32);
-        self.words.extend(instruction.result_type);
-        self.words.extend(instruction.result);
-        for &field in instruction.fields {
+        self.words.push(head.op as u32);
+        [head.result_type, head.result].into_iter().flatten().for_each(|id| self.words.push(id));
+        for field in fields {
             match field {
                 Field::Id(word) | Field::Word(word) => self.words.push(word),
                 Field::Wide(bits) | Field::Float(FloatKind::Double, bits) => {
@@ -43,7 +43,7 @@ impl Sink for Binary {
                 }
                 Field::Float(_, bits) => self.words.push(bits as u32),
                 Field::String(text) => self.push_string(text),
-                Field::Extended(entry) => self.words.push(entry.value()),
+                Field::Set(set) => self.words.push(Ids::import(set)),
             }
         }
         let count = self.words.len() - start;

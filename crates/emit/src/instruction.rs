@@ -1,8 +1,7 @@
 //! What the walk over the sections hands to either form of output.
 
 use spirv::Op;
-use spirv_llc_grammar::Entry;
-use spirv_llc_mir::FloatKind;
+use spirv_llc_mir::{FloatKind, InstructionSet};
 
 /// An operand, ready to be spelt.
 #[derive(Clone, Copy, Debug)]
@@ -15,19 +14,19 @@ pub(crate) enum Field<'a> {
     /// The bits of a floating-point number.
     Float(FloatKind, u64),
     String(&'a str),
-    /// The number of an extended instruction, whose operands follow.
-    Extended(&'static Entry),
+    /// The id of a set. The number of one of its instructions follows, and then that one's operands.
+    Set(InstructionSet),
 }
 
+/// What an instruction has before its operands.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Instruction<'a> {
+pub(crate) struct Head {
     pub(crate) op: Op,
     pub(crate) result_type: Option<u32>,
     pub(crate) result: Option<u32>,
-    pub(crate) fields: &'a [Field<'a>],
 }
 
 /// A form of output.
 pub(crate) trait Sink {
-    fn write(&mut self, instruction: Instruction<'_>);
+    fn write<'a>(&mut self, head: Head, fields: impl Iterator<Item = Field<'a>>);
 }

@@ -2,14 +2,14 @@
 
 use spirv::{Decoration as DecorationKind, ExecutionModel, Op};
 use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, Registry, addressing_model, continuation};
-use spirv_llc_grammar::{self as grammar, Kind};
+use spirv_llc_grammar::{self as grammar};
 use spirv_llc_mir::{
     Body, ConstantKind, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId,
     Type, TypeId, Value,
 };
 
 use crate::ids::{Ids, LocalIds};
-use crate::instruction::{Field, Instruction, Sink};
+use crate::instruction::{Field, Head, Sink};
 
 pub(crate) fn write<S: Sink>(module: &Module, analysis: &Analysis, ids: &Ids, sink: S) -> S {
     let no_locals = LocalIds::default();
@@ -79,7 +79,7 @@ impl<'a, S: Sink> Writer<'a, S> {
                 Field::String(module.functions[kernel.function].name.map_or("", |name| &module[name])),
             ]);
             self.fields.extend(kernel.interface.iter().map(|&id| Field::Id(ids.of(Entity::Global(id)))));
-            self.finish(Op::EntryPoint, None, None);
+            self.finish(Op::EntryPoint);
         }
         for kernel in &self.analysis.entry_points {
             let id = ids.of(Entity::Function(kernel.function));
@@ -150,7 +150,7 @@ impl<'a, S: Sink> Writer<'a, S> {
         self.fields.extend([Field::Id(target), Field::Word(kind)]);
         self.push_operands(operands);
         let has_ids = self.fields[2..].iter().any(|field| matches!(field, Field::Id(_)));
-        self.finish(if has_ids { with_ids } else { with_literals }, None, None);
+        self.finish(if has_ids { with_ids } else { with_literals });
     }
 
     fn declaration(&mut self, entity: Entity) {
@@ -162,10 +162,10 @@ impl<'a, S: Sink> Writer<'a, S> {
             Some(ty) if matches!(op, Op::Constant | Op::SpecConstant) => self.push_number(ty, first),
             _ => self.push_operands(first),
         }
-        self.finish_typed(op, declaration.ty, self.ids.of(entity));
+        self.finish_with(self.head(op, declaration.ty, self.ids.of(entity)));
         for part in rest.chunks(part_length) {
             self.push_operands(part);
-            self.finish(continued, None, None);
+            self.finish(continued);
         }
     }
 
@@ -200,7 +200,8 @@ impl<'a, S: Sink> Writer<'a, S> {
     }
 
     fn instruction(&mut self, body: &Body, inst: InstId) {
-        match (body[inst].op, body.operands(inst)) {
+        let head = self.head(body[inst].op, Some(body[inst].ty), self.locals.results[inst]);
+        match (head.op, body.operands(inst)) {
             (Op::Switch, operands @ [Operand::Value(selector), _, cases @ ..]) => {
                 self.push_operands(&operands[..2]);
                 let ty = self.module.value_type(body, *selector);
@@ -209,10 +210,10 @@ impl<'a, S: Sink> Writer<'a, S> {
                     self.push_number(ty, number);
                     self.push_operands(label);
                 }
+                self.finish(Op::Switch);
             }
-            (_, operands) => self.push_operands(operands),
+            (_, operands) => self.sink.write(head, self.spell(operands)),
         }
-        self.finish_typed(body[inst].op, Some(body[inst].ty), self.locals.results[inst]);
     }
 
     /// The one or two `words` of a number of type `ty`.
@@ -226,36 +227,40 @@ impl<'a, S: Sink> Writer<'a, S> {
         });
     }
 
-    fn push_operands(&mut self, operands: &[Operand]) {
+    fn spell<'o>(&self, operands: &'o [Operand]) -> impl Iterator<Item = Field<'a>> + use<'a, 'o, S> {
         let Self { module, ids, locals, .. } = *self;
-        let start = self.fields.len();
-        self.fields.extend(operands.iter().map(|&operand| match operand {
+        operands.iter().map(move |&operand| match operand {
             Operand::Value(Value::Inst(inst)) => Field::Id(locals.results[inst]),
             Operand::Block(block) => Field::Id(locals.labels[block]),
-            Operand::Set(set) => Field::Id(Ids::import(set)),
+            Operand::Set(set) => Field::Set(set),
             Operand::Literal(word) => Field::Word(word),
             Operand::String(text) => Field::String(&module[text]),
             _ => Field::Id(Entity::of(operand).map_or(0, |entity| ids.of(entity))),
-        }));
-        if let [Operand::Set(set), Operand::Literal(number), ..] = *operands {
-            let kind = if set == InstructionSet::OpenCl { Kind::OpenCl } else { Kind::DebugInfo };
-            self.fields[start + 1] = kind.entry(number).map_or(Field::Word(number), Field::Extended);
-        }
+        })
     }
 
-    /// Writes the pushed operands as `op`, with a result type and id if the grammar gives it them.
-    fn finish_typed(&mut self, op: Op, ty: Option<TypeId>, id: u32) {
+    fn push_operands(&mut self, operands: &[Operand]) {
+        self.fields.extend(self.spell(operands));
+    }
+
+    /// `op`, with a result type and id if the grammar gives it them.
+    fn head(&self, op: Op, ty: Option<TypeId>, id: u32) -> Head {
         let entry = grammar::instruction(op);
         let result_type = ty.filter(|_| entry.has_result_type()).map(|ty| self.ids.of(Entity::Type(ty)));
-        self.finish(op, result_type, entry.has_result().then_some(id));
+        Head { op, result_type, result: entry.has_result().then_some(id) }
     }
 
-    fn finish(&mut self, op: Op, result_type: Option<u32>, result: Option<u32>) {
-        self.sink.write(Instruction { op, result_type, result, fields: &self.fields });
+    /// Writes the pushed operands as `op`, which has no result.
+    fn finish(&mut self, op: Op) {
+        self.finish_with(Head { op, result_type: None, result: None });
+    }
+
+    fn finish_with(&mut self, head: Head) {
+        self.sink.write(head, self.fields.iter().copied());
         self.fields.clear();
     }
 
     fn plain(&mut self, op: Op, result: Option<u32>, fields: &[Field<'_>]) {
-        self.sink.write(Instruction { op, result_type: None, result, fields });
+        self.sink.write(Head { op, result_type: None, result }, fields.iter().copied());
     }
 }

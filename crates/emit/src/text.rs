@@ -4,7 +4,8 @@ use spirv_llc_grammar::{self as grammar, Cursor, Kind};
 use spirv_llc_mir::FloatKind;
 
 use crate::float::push_float;
-use crate::instruction::{Field, Instruction, Sink};
+use crate::ids::Ids;
+use crate::instruction::{Field, Head, Sink};
 
 /// About what real kernels have.
 const BYTES_PER_ID: usize = 56;
@@ -50,32 +51,38 @@ impl Text {
 }
 
 impl Sink for Text {
-    fn write(&mut self, instruction: Instruction<'_>) {
-        let entry = grammar::instruction(instruction.op);
+    fn write<'a>(&mut self, head: Head, fields: impl Iterator<Item = Field<'a>>) {
+        let entry = grammar::instruction(head.op);
         self.text.push('\t');
-        if let Some(id) = instruction.result {
+        if let Some(id) = head.result {
             self.push_id(id);
             self.text.push_str(" = ");
         }
         self.text.extend(["Op", entry.name()]);
-        if let Some(id) = instruction.result_type {
+        if let Some(id) = head.result_type {
             self.text.push(' ');
             self.push_id(id);
         }
-        let mut cursor = Cursor::new(entry);
-        for &field in instruction.fields {
+        let (mut cursor, mut open_set) = (Cursor::new(entry), None);
+        for field in fields {
             let word = if let Field::Word(word) = field { Some(word) } else { None };
             let kind = cursor.advance(word).unwrap_or(Kind::LiteralInteger);
             self.text.push(' ');
             match field {
                 Field::Id(id) => self.push_id(id),
-                Field::Word(word) => self.push_word(kind, word),
+                Field::Word(word) => match open_set.take().and_then(|set: Kind| set.entry(word)) {
+                    Some(extended) => {
+                        self.text.push_str(extended.name());
+                        cursor = Cursor::new(extended);
+                    }
+                    None => self.push_word(kind, word),
+                },
                 Field::Wide(number) => self.push_number(number),
                 Field::Float(kind, bits) => push_float(&mut self.text, kind, bits),
                 Field::String(text) => self.push_string(text),
-                Field::Extended(extended) => {
-                    self.text.push_str(extended.name());
-                    cursor = Cursor::new(extended);
+                Field::Set(set) => {
+                    self.push_id(Ids::import(set));
+                    open_set = Some(set.kind());
                 }
             }
         }

@@ -34,7 +34,10 @@ impl Kind {
     /// The entry that has `value`.
     pub fn entry(self, value: u32) -> Option<&'static Entry> {
         let entries = self.entries();
-        entries.binary_search_by_key(&value, Entry::value).ok().map(|index| &entries[index])
+        // Most kinds start with a run that has hardly a gap.
+        let mut nearby = entries.iter().take((value as usize).saturating_add(1)).rev().take(3);
+        let search = || entries.binary_search_by_key(&value, Entry::value).ok().map(|index| &entries[index]);
+        nearby.find(|entry| entry.value() == value).or_else(search)
     }
 
     /// The entry that has `name` or had it once. Core instructions go without `Op`.

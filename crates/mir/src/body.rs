@@ -204,17 +204,23 @@ impl Body {
     /// Takes out the instructions that are `removable` and that no instruction which stays needs.
     pub fn remove_unused(&mut self, removable: impl Fn(&Self, InstId) -> bool) {
         let mut live = Table::filled(self.inst_count(), false);
-        let mut pending = Vec::new();
-
-        for root in self.params().chain(self.instructions().filter(|&inst| !removable(self, inst))) {
-            pending.push(root);
-            while let Some(inst) = pending.pop() {
-                if !std::mem::replace(&mut live[inst], true) {
-                    pending.extend(self.values(inst).filter_map(|value| match value {
-                        Value::Inst(used) if !live[used] => Some(used),
-                        _ => None,
-                    }));
+        self.params().for_each(|param| live[param] = true);
+        // Going backwards, every user comes before what it uses, except for a phi in a loop's header.
+        let (mut passed, mut pending) = (Table::filled(self.inst_count(), false), Vec::new());
+        for inst in self.instructions().rev() {
+            passed[inst] = true;
+            live[inst] = live[inst] || !removable(self, inst);
+            let mut next = live[inst].then_some(inst);
+            while let Some(user) = next {
+                for operand in self.operands(user) {
+                    if let Operand::Value(Value::Inst(used)) = *operand
+                        && !std::mem::replace(&mut live[used], true)
+                        && passed[used]
+                    {
+                        pending.push(used);
+                    }
                 }
+                next = pending.pop();
             }
         }
         self.blocks.values_mut().for_each(|block| block.retain(|&inst| live[inst]));

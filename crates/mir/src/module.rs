@@ -31,6 +31,7 @@ pub struct Module {
     /// Instructions at module scope that are emitted although nothing refers to them.
     pub roots: Vec<ConstId>,
     types: Interner<TypeId, Type>,
+    int_types: [Option<TypeId>; 65],
     constants: Interner<ConstId, Constant>,
     strings: Interner<StringId, Box<str>>,
     builtin_variables: IndexMap<(BuiltIn, TypeId), GlobalId, FxBuildHasher>,
@@ -137,6 +138,7 @@ impl Module {
             constant_decorations: Vec::new(),
             roots: Vec::new(),
             types: Interner::default(),
+            int_types: [None; _],
             constants: Interner::default(),
             strings: Interner::default(),
             builtin_variables: IndexMap::default(),
@@ -149,6 +151,14 @@ impl Module {
     /// The id of `ty`.
     pub fn intern_type(&mut self, ty: Type) -> TypeId {
         self.types.intern(ty)
+    }
+
+    /// The id of the integer of `bits` bits, without hashing for the usual widths.
+    pub fn int_type(&mut self, bits: u32) -> TypeId {
+        match self.int_types.get_mut(bits as usize) {
+            Some(known) => *known.get_or_insert_with(|| self.types.intern(Type::Int(bits))),
+            None => self.intern_type(Type::Int(bits)),
+        }
     }
 
     /// The id of a constant.

@@ -1,5 +1,7 @@
 //! Values and operands.
 
+use spirv_llc_grammar::Kind;
+
 use crate::{BlockId, ConstId, FunctionId, GlobalId, InstId, StringId, TypeId};
 
 /// Something with a type that an instruction can use.
@@ -20,6 +22,16 @@ pub enum InstructionSet {
     OpenCl,
     /// `NonSemantic.Shader.DebugInfo.100`
     DebugInfo,
+}
+
+impl InstructionSet {
+    /// The kind of the grammar that has its instructions.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::OpenCl => Kind::OpenCl,
+            Self::DebugInfo => Kind::DebugInfo,
+        }
+    }
 }
 
 /// One operand of an instruction, other than its result type and id.

@@ -142,11 +142,6 @@ impl Module {
         self.intern_type(Type::Bool)
     }
 
-    /// The integer of `bits` bits.
-    pub fn int_type(&mut self, bits: u32) -> TypeId {
-        self.intern_type(Type::Int(bits))
-    }
-
     /// The integer as wide as a pointer.
     pub fn size_type(&mut self) -> TypeId {
         self.int_type(self.target.pointer_bits)

@@ -1,5 +1,7 @@
 //! What a successful compilation returns.
 
+use std::borrow::Cow;
+
 use crate::Diagnostic;
 
 /// A SPIR-V module in its binary form.
@@ -17,7 +19,7 @@ impl Binary {
 
     /// The module as a `.spv` file holds it and `clCreateProgramWithIL` takes it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        to_bytes(&self.words)
+        as_bytes(&self.words).into_owned()
     }
 
     /// The warnings, and the remarks if the options ask for them.
@@ -62,6 +64,11 @@ impl Assembly {
     }
 }
 
-pub(crate) fn to_bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+/// `words` with the lowest byte of each first.
+pub(crate) fn as_bytes(words: &[u32]) -> Cow<'_, [u8]> {
+    if cfg!(target_endian = "little") {
+        bytemuck::cast_slice(words).into()
+    } else {
+        words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
 }

@@ -4,13 +4,14 @@ use std::fs;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::chart::{self, Series};
 use super::measure::Contender::{self, Floor, Llc, Ours, Translator};
 use super::measure::Cost;
 use super::page::{cell, ratio, row, size, table, time};
 use super::{Bench, run_time};
+use crate::shell::modules_in;
 
 const FIELD: [Contender; 6] = [Ours("-O0"), Llc("-O0"), Ours("-O2"), Llc("-O2"), Floor, Translator];
 const NAMES: [&str; 6] = ["spirv-llc -O0", "llc -O0", "spirv-llc -O2", "llc -O2", "floor", "llvm-spirv"];
@@ -74,11 +75,7 @@ fn inputs(bench: &Bench) -> Result<Vec<PathBuf>> {
     let Some(folder) = &bench.kernels else {
         return ["-O0", "-O2"].into_iter().map(|level| run_time::bitcode(bench, level)).collect();
     };
-    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "bc" || extension == "ll"));
-    files.sort();
-    ensure!(!files.is_empty(), "{} has no .bc or .ll file", folder.display());
-    Ok(files)
+    modules_in(folder)
 }
 
 fn summary(samples: &[Sample]) -> String {

@@ -1,30 +1,38 @@
 //! Reads an item's operands as the grammar does: each enumerant among them has needs of its own.
 
-use spirv::{MemoryAccess, Op};
-use spirv_llc_grammar::{self as grammar, Category, Cursor, Kind, Quantifier};
-use spirv_llc_mir::{InstructionSet, Operand};
+use spirv::{MemoryAccess, Op, StorageClass};
+use spirv_llc_grammar::{self as grammar, Category, Cursor, Entry, Kind, Quantifier};
+use spirv_llc_mir::Operand;
 
 use super::Needs;
 use crate::contents::Item;
 
 /// Whether the operands of `item` plainly fit and need nothing, as those of most instructions do.
 fn is_plain(item: &Item<'_>) -> bool {
-    use Operand::{Literal, Value};
+    use Operand::{Block, Literal, Value};
     const ALIGNED: u32 = MemoryAccess::ALIGNED.bits();
+    const FUNCTION: u32 = StorageClass::Function as u32;
     const VALUE: grammar::Operand = grammar::Operand { kind: Kind::IdRef, quantifier: Quantifier::One };
     let are_values = |operands: &[Operand]| operands.iter().all(|operand| matches!(operand, Value(_)));
+    let takes_values = |entry: &Entry, operands: &[Operand]| {
+        let expected = entry.operands();
+        expected.len() == operands.len() && expected.iter().all(|&kind| kind == VALUE) && are_values(operands)
+    };
     match (item.op, item.operands) {
         _ if item.kind != Kind::Op => false,
         (Op::Load, [Value(_), Literal(ALIGNED), Literal(_)])
-        | (Op::Store, [Value(_), Value(_), Literal(ALIGNED), Literal(_)]) => true,
+        | (Op::Store, [Value(_), Value(_), Literal(ALIGNED), Literal(_)])
+        | (Op::Variable, [Literal(FUNCTION)])
+        | (Op::CompositeExtract, [Value(_), Literal(_)])
+        | (Op::CompositeInsert, [Value(_), Value(_), Literal(_)])
+        | (Op::Branch, [Block(_)])
+        | (Op::BranchConditional, [Value(_), Block(_), Block(_)]) => true,
         (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [Value(_), Value(_), rest @ ..])
         | (Op::FunctionCall, [Operand::Function(_), rest @ ..]) => are_values(rest),
-        (_, operands) => {
-            let expected = item.entry.operands();
-            expected.len() == operands.len()
-                && expected.iter().all(|&kind| kind == VALUE)
-                && are_values(operands)
+        (Op::ExtInst, [Operand::Set(set), Literal(number), rest @ ..]) => {
+            set.kind().entry(*number).is_some_and(|entry| takes_values(entry, rest))
         }
+        (_, operands) => takes_values(item.entry, operands),
     }
 }
 
@@ -36,8 +44,8 @@ impl Needs<'_> {
         }
         let (mut cursor, operands) = match *item.operands {
             [Operand::Set(set), Operand::Literal(number), ref operands @ ..] => {
-                let kind = if set == InstructionSet::OpenCl { Kind::OpenCl } else { Kind::DebugInfo };
-                let entry = kind.entry(number).ok_or_else(|| format!("the unknown instruction {number}"))?;
+                let entry =
+                    set.kind().entry(number).ok_or_else(|| format!("the unknown instruction {number}"))?;
                 (Cursor::new(entry), operands)
             }
             _ => (Cursor::new(item.entry), item.operands),

@@ -6,13 +6,13 @@
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
-use spirv_llc_builtins::{Builtin, Opaque};
+use spirv_llc_builtins::Opaque;
 use spirv_llc_legalize::{Kind, Ty};
 use spirv_llc_mir::LowerError;
 
 use super::kernel::argument_strings;
 use super::keys::Keys;
-use super::symbols::{Scope, text};
+use super::symbols::{Scope, Symbols, text};
 use super::{Failure, Result};
 use crate::llvm::{self, Opcode::*, TypeKind, ValueKind};
 
@@ -60,8 +60,8 @@ fn declared(kernel: llvm::Value, keys: &Keys) -> Vec<(Holder, Opaque)> {
 }
 
 /// The handles that the calls of `function` show, if it is a builtin.
-fn passed(function: llvm::Value) -> Vec<(Holder, Opaque)> {
-    let Some(builtin) = Builtin::recognize(&text(function.name())) else { return Vec::new() };
+fn passed(function: llvm::Value, symbols: &mut Symbols) -> Vec<(Holder, Opaque)> {
+    let Some(builtin) = symbols.builtin(function) else { return Vec::new() };
     let (params, result) = builtin.opaque_types(function.params().count());
     let mut found = Vec::new();
     if params.iter().chain([&result]).any(Option::is_some) {
@@ -94,7 +94,7 @@ impl Classes {
         }
     }
 
-    fn join_flows(&mut self, function: llvm::Value, inst: llvm::Value) {
+    fn join_flows(&mut self, function: llvm::Value, inst: llvm::Value, symbols: &mut Symbols) {
         match inst.opcode() {
             LLVMPHI | LLVMSelect | LLVMFreeze => {
                 inst.operands().for_each(|input| self.join(input, holder(inst)))
@@ -102,7 +102,7 @@ impl Classes {
             LLVMLoad => self.join(inst, Some(memory(inst.operand(0), inst.ty()))),
             LLVMStore => self.join(inst.operand(0), Some(memory(inst.operand(1), inst.operand(0).ty()))),
             LLVMRet => inst.operands().for_each(|value| self.join(value, Some(Holder::Result(function)))),
-            LLVMCall if is_user_function(inst.callee()) => {
+            LLVMCall if is_user_function(inst.callee(), symbols) => {
                 self.join(inst, Some(Holder::Result(inst.callee())));
                 inst.args()
                     .zip(inst.callee().params())
@@ -113,10 +113,10 @@ impl Classes {
     }
 }
 
-fn is_user_function(callee: llvm::Value) -> bool {
+fn is_user_function(callee: llvm::Value, symbols: &mut Symbols) -> bool {
     callee.kind() == ValueKind::LLVMFunctionValueKind
         && (!callee.is_declaration()
-            || callee.intrinsic_name().is_none() && Builtin::recognize(&text(callee.name())).is_none())
+            || callee.intrinsic_name().is_none() && symbols.builtin(callee).is_none())
 }
 
 /// Whether there is room at `pointer` for a handle that the IR gives as `ty`. A handle is as large as
@@ -156,19 +156,24 @@ fn misuses_handle(inst: llvm::Value, handles: &Handles) -> bool {
     }
 }
 
-/// Finds the handles of `ir`.
-pub(super) fn find(ir: llvm::Module, keys: &Keys) -> Result<Handles, Failure> {
+/// Finds the handles of the module.
+pub(super) fn find(symbols: &mut Symbols) -> Result<Handles, Failure> {
+    let (ir, keys) = (symbols.ir, &symbols.keys);
     // Metadata comes first, because only it tells the access of an image in SPIR 1.2.
     let kernels = ir.functions().filter(|function| function.is_kernel());
     let mut known: Vec<_> = kernels.flat_map(|kernel| declared(kernel, keys)).collect();
-    known.extend(ir.functions().filter(|function| function.is_declaration()).flat_map(passed));
+    known.extend(
+        ir.functions()
+            .filter(|function| function.is_declaration())
+            .flat_map(|function| passed(function, symbols)),
+    );
     if known.is_empty() {
         return Ok(Handles::default());
     }
     let instructions = |function: llvm::Value| function.blocks().flat_map(llvm::Block::instructions);
     let mut classes = Classes::default();
     for function in ir.functions() {
-        instructions(function).for_each(|inst| classes.join_flows(function, inst));
+        instructions(function).for_each(|inst| classes.join_flows(function, inst, symbols));
     }
     let mut types = FxHashMap::default();
     for (holder, opaque) in known {

@@ -106,7 +106,7 @@ fn data_layout(ir: llvm::Module, target: &Target, is_retargeted: bool) -> Result
 
 impl Scope<'_> {
     fn lower_module(&mut self, options: &LowerOptions) -> Vec<Failure> {
-        match handles::find(self.symbols.ir, &self.symbols.keys) {
+        match handles::find(self.symbols) {
             Ok(handles) => self.symbols.handles = handles,
             Err(failure) => return vec![failure],
         }

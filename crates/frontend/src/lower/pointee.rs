@@ -1,10 +1,10 @@
 //! Guesses what pointer parameters point to. A good guess saves casts, and a poor one costs only those.
 
 use rustc_hash::FxHashMap;
-use spirv_llc_builtins::Builtin;
+
 use spirv_llc_mir::TypeId;
 
-use super::symbols::{Callee, Scope, text};
+use super::symbols::{Callee, Scope};
 use crate::llvm::{self, Opcode::*};
 
 /// How many instructions are searched for the first use of a pointer parameter.
@@ -52,7 +52,7 @@ impl Scope<'_> {
         let is_declared = callee.kind() == llvm::ValueKind::LLVMFunctionValueKind && callee.is_declaration();
         let pointer =
             call.args().find(|arg| is_declared && arg.ty().is_pointer() && arg.ty().address_space() != 0);
-        if let Some(builtin) = pointer.and_then(|_| Builtin::recognize(&text(callee.name()))) {
+        if let Some(builtin) = pointer.and_then(|_| self.symbols.builtin(callee)) {
             let pointee = |(index, arg)| Some((arg, builtin.pointee(index, self.module)?));
             let mangled: Vec<_> = call.args().enumerate().filter_map(pointee).collect();
             if !mangled.is_empty() {

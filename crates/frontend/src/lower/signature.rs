@@ -1,9 +1,7 @@
 //! Function declarations: types, linkage, and what a call to each one means.
 
-use std::rc::Rc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv_llc_builtins::Builtin;
+
 use spirv_llc_legalize::{Kind, Legalizer, Ty};
 use spirv_llc_mir::{Builder, ConstId, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId};
 
@@ -13,11 +11,6 @@ use super::intrinsic::Intrinsic;
 use super::symbols::{Callee, Scope, intern_name, text};
 use super::{Blame, Failure, LowerOptions, Result, alias, constructors, kernel};
 use crate::llvm::{self, Place};
-
-/// Whether a driver has a function called `name`, or emits calls to one.
-fn is_reserved(name: &[u8]) -> bool {
-    matches!(name, b"memcpy" | b"memmove" | b"memset") || Builtin::recognize(&text(name)).is_some()
-}
 
 impl Scope<'_> {
     /// Declares the functions that the module defines. They get the first ids, in source order.
@@ -69,8 +62,8 @@ impl Scope<'_> {
         let name = text(function.name());
         if let Some(intrinsic) = function.intrinsic_name().and_then(Intrinsic::named) {
             Ok(Callee::Intrinsic(intrinsic))
-        } else if let Some(builtin) = Builtin::recognize(&name) {
-            Ok(Callee::Builtin(Rc::new(builtin)))
+        } else if let Some(builtin) = self.symbols.builtin(function) {
+            Ok(Callee::Builtin(builtin))
         } else if name.starts_with("llvm.")
             && !self.symbols.options.imported_intrinsics.iter().any(|prefix| name.starts_with(prefix))
         {
@@ -119,7 +112,7 @@ impl Scope<'_> {
         let params = params.collect::<Result<Vec<_>>>()?;
         // Drivers go by the name alone, and would take the module's own function for theirs.
         let is_shadowing =
-            linkage == Linkage::Internal && !function.is_kernel() && is_reserved(function.name());
+            linkage == Linkage::Internal && !function.is_kernel() && self.is_reserved(function);
         let name = if is_shadowing {
             intern_name(self.module, &[b"local.", function.name()].concat())
         } else {
@@ -134,6 +127,12 @@ impl Scope<'_> {
             self.make_entry_point(function, id)?;
         }
         Ok(id)
+    }
+
+    /// Whether a driver has a function with the name of `function`, or emits calls to one.
+    fn is_reserved(&mut self, function: llvm::Value) -> bool {
+        matches!(function.name(), b"memcpy" | b"memmove" | b"memset")
+            || self.symbols.builtin(function).is_some()
     }
 
     /// The type of a parameter or an argument, whose attributes `attribute` looks up.

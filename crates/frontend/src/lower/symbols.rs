@@ -54,6 +54,7 @@ pub(super) struct Symbols {
     pub(super) dispatch: Dispatch,
     /// The declaration of each alias domain and scope.
     pub(super) alias_declarations: FxHashMap<(llvm::Metadata, Op), ConstId>,
+    builtins: FxHashMap<llvm::Value, Option<Rc<Builtin>>>,
     nesting: u64,
 }
 
@@ -77,8 +78,15 @@ impl Symbols {
             has_builtin_variables: ir.globals().any(is_builtin_variable),
             dispatch: Dispatch::default(),
             alias_declarations: FxHashMap::default(),
+            builtins: FxHashMap::default(),
             nesting: 0,
         }
+    }
+
+    /// The builtin that has the name of `function`.
+    pub(super) fn builtin(&mut self, function: llvm::Value) -> Option<Rc<Builtin>> {
+        let recognize = || Builtin::recognize(&text(function.name())).map(Rc::new);
+        self.builtins.entry(function).or_insert_with(recognize).clone()
     }
 
     /// Goes one level into a type or constant. On success, [`leave`](Self::leave) must follow.

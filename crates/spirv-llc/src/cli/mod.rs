@@ -18,7 +18,7 @@ pub(crate) use self::files::{describe, read_file};
 use self::report::Reporter;
 use self::trace::Trace;
 use crate::args::{Command, FileType};
-use crate::output::to_bytes;
+use crate::output::as_bytes;
 use crate::pipeline::Pipeline;
 use crate::{Diagnostic, Error};
 
@@ -59,23 +59,24 @@ fn run(command: &Command, reporter: Reporter) -> Result<(), Error> {
     }
 
     let input = files::read(command.input())?;
-    let ((contents, to_validate), diagnostics) = match command.stop_after {
-        Some(stage) => pipeline.machine_ir(input, stage).map(|(text, notes)| ((text.into(), None), notes)),
+    let ((text, words), diagnostics) = match command.stop_after {
+        Some(stage) => pipeline.machine_ir(input, stage).map(|(text, notes)| ((Some(text), None), notes)),
         None => pipeline.compile(input, |module, analysis| {
-            let binary = || to_bytes(&emit::binary(module, analysis));
-            let contents = match command.file_type {
-                FileType::Assembly => emit::text(module, analysis).into_bytes(),
-                FileType::Object | FileType::Null => binary(),
-            };
-            (contents, command.validate.then(binary))
+            let text = (command.file_type == FileType::Assembly).then(|| emit::text(module, analysis));
+            let words = (text.is_none() || command.validate).then(|| emit::binary(module, analysis));
+            (text, words)
         }),
     }?;
     reporter.advise(diagnostics)?;
-    if let Some(binary) = to_validate {
-        validate::run(&binary, &command.options)?;
+    let binary = words.as_deref().map(as_bytes);
+    if let Some(binary) = binary.as_deref().filter(|_| command.validate) {
+        validate::run(binary, &command.options)?;
     }
     if command.file_type != FileType::Null {
-        files::write(output.as_deref(), &contents)?;
+        files::write(
+            output.as_deref(),
+            text.as_deref().map(str::as_bytes).or(binary.as_deref()).unwrap_or_default(),
+        )?;
     }
     trace.finish();
     Ok(())
