@@ -55,7 +55,12 @@ fn skip_unused_initialisers(out: &Path) -> Result {
 fn gather_hot_functions(out: &Path) -> Result {
     let names = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
     let sections: String = names.map(|name| format!("\n.text.{name} .text.unlikely.{name}")).collect();
-    insert_section(out, "hot.ld", &format!(".text.hot : {{ *({sections}) }}"), ".text")
+    insert_section(
+        out,
+        "hot.ld",
+        &format!(".text.hot : {{ *(.text.startup .text.startup.*{sections}) }}"),
+        ".text",
+    )
 }
 
 /// Adds to the linker's own script, which stays in force.

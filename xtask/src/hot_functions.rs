@@ -45,12 +45,16 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
 fn pattern(line: &str) -> Option<String> {
     // A quote starts the depth of a recursive call.
     let name = line.strip_prefix("fn=")?.split('\'').next()?;
-    let rust_hash = name.rfind("17h").filter(|start| name.len() - start == "17h0123456789abcdefE".len());
-    match rust_hash {
-        Some(start) => Some(format!("{}17h*", &name[..start])),
-        // Only those of Rust's standard library start with `_R`, and they have hashes throughout.
-        None => (name.starts_with("_Z") || name.starts_with("LLVM")).then(|| name.to_owned()),
+    if let Some(start) = name.rfind("17h").filter(|start| name.len() - start == "17h0123456789abcdefE".len())
+    {
+        return Some(format!("{}17h*", &name[..start]));
     }
+    // A constructor or destructor has two names, and its section has the second.
+    let name = [("C1E", "C2E"), ("C1I", "C2I"), ("D1E", "D2E")]
+        .iter()
+        .fold(name.to_owned(), |name, (first, second)| name.replace(first, second));
+    // The functions of the C library have no sections of their own.
+    ["_Z", "_R", "LLVM", "__wrap_", "main"].iter().any(|prefix| name.starts_with(prefix)).then_some(name)
 }
 
 #[cfg(test)]
@@ -60,7 +64,7 @@ mod tests {
     #[test]
     fn hashes_and_depths_are_left_out() {
         assert_eq!(pattern("fn=_ZN4emit6binary17h0123456789abcdefE'2").unwrap(), "_ZN4emit6binary17h*");
-        assert_eq!(pattern("fn=_ZN4llvm5ValueD2Ev").unwrap(), "_ZN4llvm5ValueD2Ev");
+        assert_eq!(pattern("fn=_ZN4llvm5ValueD1Ev").unwrap(), "_ZN4llvm5ValueD2Ev");
         assert_eq!([pattern("fn=(below main)"), pattern("calls=1 0")], [None, None]);
     }
 }

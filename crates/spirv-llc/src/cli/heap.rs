@@ -11,7 +11,7 @@ use std::hint::black_box;
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// About what real input needs, and what is more than any does. Untouched memory costs nothing.
-const USUAL_PER_INPUT_BYTE: usize = 32;
+const USUAL_PER_INPUT_BYTE: usize = 40;
 const MOST_PER_INPUT_BYTE: usize = 96;
 const LARGEST_RESERVE: usize = 2 << 30;
 /// The largest block that glibc will take from the heap, and its default for how many it maps instead.
