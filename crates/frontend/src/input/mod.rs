@@ -9,6 +9,8 @@ mod format;
 mod reader;
 mod text;
 
+use std::cell::Cell;
+
 use spirv_llc_mir::{Diagnostic, LowerError, Target};
 
 pub use self::encoding::reencode;
@@ -45,6 +47,8 @@ impl ReadOptions {
 #[derive(Debug)]
 pub struct Input {
     module: OwnedModule,
+    /// How many diagnostics have asked for an instruction of it.
+    pub(crate) quotes: Cell<usize>,
 }
 
 impl Input {
@@ -62,7 +66,7 @@ impl Input {
         if let Some(layout) = options.imposed_layout(&view.triple(), !view.data_layout().is_empty()) {
             module.set_data_layout(layout);
         }
-        Ok(Self { module })
+        Ok(Self { module, quotes: Cell::new(0) })
     }
 
     /// Runs LLVM's verifier. If only the debug information is invalid, drops that and returns a warning.

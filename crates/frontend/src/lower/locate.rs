@@ -1,6 +1,6 @@
 //! Says where in the input something is.
 
-use spirv_llc_mir::{Diagnostic, Id, Module, Site, SourcePosition};
+use spirv_llc_mir::{Diagnostic, Id, Location, Module, Site, SourcePosition};
 
 use super::function::block_order;
 use super::symbols::text;
@@ -9,6 +9,9 @@ use crate::llvm::{self, ValueKind};
 
 /// The most characters of IR that a diagnostic quotes.
 const MAX_QUOTE: usize = 300;
+
+/// How many diagnostics quote their instruction. LLVM numbers the whole function to print one.
+const MAX_QUOTES: usize = 200;
 
 impl Input {
     /// `diagnostic` with the function, instruction and source position of `site` in `module`, which
@@ -20,6 +23,15 @@ impl Input {
                 instruction: module.globals[id].name.map(|name| format!("@{}", &module[name])),
                 ..diagnostic
             },
+            Site::Function(id, origin) if self.quotes.replace(self.quotes.get() + 1) >= MAX_QUOTES => {
+                let location = module.functions[id].body.locations.get(origin.0 as usize).copied().flatten();
+                let position = location.map(|Location { file, line, column }| SourcePosition {
+                    file: Some(module[file].to_owned()),
+                    line,
+                    column,
+                });
+                Diagnostic { function: Some(module.function_name(id)), position, ..diagnostic }
+            }
             Site::Function(id, origin) => {
                 let function =
                     self.view().functions().filter(|function| !function.is_declaration()).nth(id.index());
