@@ -73,7 +73,7 @@ impl Runtime {
             child.arg("-cl-opt-disable");
         } else if self.is_cautious {
             // With `-cl-opt-disable`, PoCL gets program-scope variables wrong.
-            child.env("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
+            child.env("POCL_FORCE_PARALLEL_OUTER_LOOP", "0").env("POCL_PREGION_VALUE_REMAT", "0");
         }
         let printed = run(&mut child, &borsh::to_vec(&(program, launches))?)?.text();
         let outcomes: Vec<Outcome> = borsh::from_slice(&fs::read(results)?)?;

@@ -1,5 +1,6 @@
 //! The reference: the same IR, compiled for the host by LLVM.
 
+mod members;
 mod packed;
 
 use std::env::consts::ARCH;
@@ -48,7 +49,10 @@ fn for_host(ir: &str) -> Result<String> {
     let lines: Vec<_> = ir.lines().filter(|line| !line.starts_with("target ")).map(without_scope).collect();
     // The scalariser trips over a constant index that is out of range, which `instsimplify` removes.
     let passes = "-passes=always-inline,function(instsimplify,scalarizer)";
-    opt(&packed::spell_out(&lines.join("\n")), &[&format!("-mtriple={ARCH}-unknown-linux-gnu"), passes])
+    opt(
+        &packed::spell_out(&members::split_accesses(&lines.join("\n"))),
+        &[&format!("-mtriple={ARCH}-unknown-linux-gnu"), passes],
+    )
 }
 
 fn without_scope(line: &str) -> String {

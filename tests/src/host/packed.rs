@@ -24,15 +24,20 @@ pub(super) fn spell_out(ir: &str) -> String {
     used.into_iter().fold(text, |text, vector| text + &vector.helpers())
 }
 
+/// Whether the type `ty` has such a vector in it.
+pub(super) fn holds_packed_vector(ty: &str) -> bool {
+    ty.match_indices('<').any(|(start, _)| Vector::parse(&ty[start..]).is_some())
+}
+
 /// Where the operands start in `line`, if it is an instruction with this opcode.
-fn operands(line: &str, opcode: &str) -> Option<usize> {
+pub(super) fn operands(line: &str, opcode: &str) -> Option<usize> {
     let instruction = line.strip_prefix("  ")?.split_once(" = ").map_or(&line[2..], |(_, rest)| rest);
     let rest = instruction.strip_prefix(opcode)?.strip_prefix(' ')?;
     Some(line.len() - rest.trim_start_matches("volatile ").len())
 }
 
 /// Where the comma before a store's address is. Either operand may be an expression with more pointers.
-fn address_of_store(line: &str) -> Option<usize> {
+pub(super) fn address_of_store(line: &str) -> Option<usize> {
     let is_outermost =
         |&comma: &usize| line[..comma].matches('(').count() == line[..comma].matches(')').count();
     line.rmatch_indices(", ptr").map(|(comma, _)| comma).find(is_outermost)
