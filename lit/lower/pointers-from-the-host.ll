@@ -4,6 +4,7 @@
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %t/member.ll -o - | FileCheck %s
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %t/byval.ll -o - | FileCheck %s
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %t/loaded.ll -o - | FileCheck %s
+; RUN: spirv-llc -O0 -mtriple=spirv64 %t/exchanged.ll -o - | FileCheck %s
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %t/round-trip.ll -o - | FileCheck %s
 ; RUN: spirv-llc -O0 -mtriple=spirv64 %t/byval.ll -filetype=obj -o - | spirv-val -
 
@@ -26,6 +27,13 @@ define spir_kernel void @k(ptr byval({ ptr, i64 }) %slice) {
 ;--- loaded.ll
 define spir_kernel void @k(ptr %table) {
   %p = load ptr, ptr %table
+  atomicrmw add ptr %p, i32 1 seq_cst
+  ret void
+}
+
+;--- exchanged.ll
+define spir_kernel void @k(ptr addrspace(1) %table) {
+  %p = atomicrmw xchg ptr addrspace(1) %table, ptr null seq_cst
   atomicrmw add ptr %p, i32 1 seq_cst
   ret void
 }

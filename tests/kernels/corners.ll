@@ -48,6 +48,21 @@ define spir_kernel void @frozen_parameter(ptr addrspace(1) %out, ptr addrspace(1
   ret void
 }
 
+define internal i64 @bits_above(i33 %x) noinline {
+  %frozen = freeze i33 %x
+  %wide = zext i33 %frozen to i64
+  %above = lshr i64 %wide, 33
+  ret i64 %above
+}
+
+; OUTPUT: 0 0
+define spir_kernel void @frozen_odd_integer(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %poison = fptoui float 0x4700000000000000 to i33
+  %above = call i64 @bits_above(i33 %poison)
+  store i64 %above, ptr addrspace(1) %out
+  ret void
+}
+
 ; OUTPUT: 7
 define spir_kernel void @frozen_load(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %zero = load i32, ptr addrspace(1) %in

@@ -65,7 +65,7 @@ impl Legalizer<'_> {
             }
             Storage::Bits => {
                 let (width, count) = self.b.int_bits(memory).map_or((8, size), |bits| (bits, 1));
-                let source = self.freeze_lanes(source);
+                let source = self.freeze_lanes(source)?;
                 let pieces = self.split_bits(source)?;
                 let words = regroup(&pieces, std::iter::repeat_n(width, count), &mut self.b);
                 let words: Vec<_> = words.iter().map(|word| word.value).collect();

@@ -12,14 +12,26 @@ use spirv_llc_mir::{
     Type, Value,
 };
 
-use crate::{Legalizer, Typed};
+use crate::{Legalizer, Result, Typed};
 
 const POISONING: Flags =
     Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP).union(Flags::NO_NAN).union(Flags::NO_INF);
 
 impl Legalizer<'_> {
     /// `freeze`.
-    pub fn freeze(&mut self, value: Value) -> Value {
+    pub fn freeze(&mut self, source: Typed) -> Result<Typed> {
+        let frozen = Typed { value: self.freeze_bits(source.value), ..source };
+        if matches!(frozen.value, Value::Const(_)) || !self.types.has_spare_bits(source.ty) {
+            return Ok(frozen);
+        }
+        // What stands in for poison may have any bits, also those that must be clear.
+        let value =
+            self.map_lanes(source.ty, &[frozen], |this, _, lanes| Ok(this.clear_spare_bits(lanes[0])))?;
+        Ok(Typed { value, ..source })
+    }
+
+    /// `value` with some fixed bits in place of any undefined ones.
+    pub fn freeze_bits(&mut self, value: Value) -> Value {
         match value {
             Value::Const(constant) => return self.zero_undefined(constant).into(),
             Value::Inst(inst) if self.b.body[inst].op == Op::FunctionParameter => {
@@ -44,12 +56,8 @@ impl Legalizer<'_> {
     }
 
     /// `source`, frozen if it is a vector, so that its lanes can share a word without one spoiling the rest.
-    pub(crate) fn freeze_lanes(&mut self, source: Typed) -> Typed {
-        if self.types.lanes(source.ty) == 1 {
-            source
-        } else {
-            Typed { value: self.freeze(source.value), ..source }
-        }
+    pub(crate) fn freeze_lanes(&mut self, source: Typed) -> Result<Typed> {
+        if self.types.lanes(source.ty) == 1 { Ok(source) } else { self.freeze(source) }
     }
 
     /// `constant` with zero in each undefined lane or member.
@@ -109,7 +117,7 @@ impl Legalizer<'_> {
     fn freeze_operands(&mut self, inst: InstId) {
         for index in 0..self.b.body.operands(inst).len() {
             self.b.body.operands_mut(inst)[index] = match self.b.body.operands(inst)[index] {
-                Operand::Value(value) => self.freeze(value).into(),
+                Operand::Value(value) => self.freeze_bits(value).into(),
                 Operand::Literal(u32::MAX) if self.b.body[inst].op == Op::VectorShuffle => {
                     Operand::Literal(0)
                 }

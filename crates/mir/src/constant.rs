@@ -78,9 +78,30 @@ impl Module {
                 op: Op::TypeSampler | Op::TypeSampledImage | Op::TypePipeStorage | Op::TypePipe,
                 ..
             } => ConstantKind::Undef,
+            Type::Array { .. } | Type::Struct(_) => return self.null_aggregate(ty),
             _ => ConstantKind::Null,
         };
         self.intern_constant(ty, kind)
+    }
+
+    /// `OpConstantNull`, unless some part has no zero.
+    fn null_aggregate(&mut self, ty: TypeId) -> ConstId {
+        if let Some(&known) = self.null_aggregates.get(&ty) {
+            return known;
+        }
+        let is_array = matches!(self[ty], Type::Array { .. });
+        let types: Vec<_> =
+            (0..if is_array { 1 } else { u32::MAX }).map_while(|index| self.part_type(ty, index)).collect();
+        let parts: Vec<_> = types.into_iter().map(|part| self.null(part)).collect();
+        let kind = if parts.iter().all(|&part| self.is_zero(part.into())) {
+            ConstantKind::Null
+        } else {
+            // No instruction holds more parts than this, which analysis reports.
+            let count = self.part_count(ty).unwrap_or(0).min(1 << 16) as usize;
+            ConstantKind::Composite(parts.into_iter().cycle().take(count).collect())
+        };
+        let null = self.intern_constant(ty, kind);
+        *self.null_aggregates.entry(ty).or_insert(null)
     }
 
     /// An undefined value of any type.

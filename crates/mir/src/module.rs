@@ -36,6 +36,7 @@ pub struct Module {
     strings: Interner<StringId, Box<str>>,
     builtin_variables: IndexMap<(BuiltIn, TypeId), GlobalId, FxBuildHasher>,
     constant_variables: IndexMap<ConstId, GlobalId, FxBuildHasher>,
+    pub(crate) null_aggregates: IndexMap<TypeId, ConstId, FxBuildHasher>,
     /// How many instructions builders have made, whether or not they are still there.
     pub(crate) instructions_built: u64,
     pub(crate) helpers: IndexMap<(StringId, TypeId), FunctionId, FxBuildHasher>,
@@ -143,6 +144,7 @@ impl Module {
             strings: Interner::default(),
             builtin_variables: IndexMap::default(),
             constant_variables: IndexMap::default(),
+            null_aggregates: IndexMap::default(),
             instructions_built: 0,
             helpers: IndexMap::default(),
         }

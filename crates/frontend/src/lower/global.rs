@@ -118,7 +118,7 @@ impl Scope<'_> {
         let (name, linkage) = (intern_name(self.module, global.name()), self.linkage(global));
         let id = self.module.add_global(name, class, self.types[ty].memory);
         let align = if global.alignment() == 0 {
-            self.types.required_alignment(ty)
+            self.types.implied_alignment(ty, !global.is_declaration())
         } else {
             Some(global.alignment())
         };

@@ -189,6 +189,9 @@ impl Scope<'_> {
             types.into_iter().enumerate().map(|(index, ty)| kernel::argument(&mut legalizer, index, ty));
         let (args, ty) = (args.collect::<Result<Vec<_>>>()?, legalizer.b.functions[callee].ty);
         let (args, b) = (fit_arguments(&mut legalizer, ty, &args)?, &mut legalizer.b);
+        if let Some(startup) = self.symbols.startup {
+            b.call(startup, &[]);
+        }
         let result = b.call(callee, &args);
         b.ret((!b.is_void(b.type_of(result))).then_some(result));
         legalizer.finish();

@@ -85,7 +85,9 @@ impl Symbols {
 
     /// The builtin that has the name of `function`.
     pub(super) fn builtin(&mut self, function: llvm::Value) -> Option<Rc<Builtin>> {
-        let recognize = || Builtin::recognize(&text(function.name())).map(Rc::new);
+        let recognize = || {
+            Builtin::recognize(&text(function.name())).filter(|_| !must_stay_import(function)).map(Rc::new)
+        };
         self.builtins.entry(function).or_insert_with(recognize).clone()
     }
 
@@ -99,6 +101,29 @@ impl Symbols {
     pub(super) fn leave(&mut self) {
         self.nesting -= 1;
     }
+}
+
+/// Whether `function` has the name of one in `string.h`, but another prototype or a use other than a call.
+/// A module may well import those from a library of its own.
+fn must_stay_import(function: llvm::Value) -> bool {
+    let are_pointers: &[bool] = match function.name() {
+        b"memcmp" | b"bcmp" => &[true, true, false],
+        b"strlen" => &[true],
+        _ => return false,
+    };
+    let (ty, is_word) = (function.value_type(), |ty: llvm::Type| {
+        ty.kind() == llvm::TypeKind::LLVMIntegerTypeKind && matches!(ty.int_width(), 32 | 64)
+    });
+    let is_plain_call = |user: llvm::Value| {
+        user.operation() == Some(llvm::Opcode::LLVMCall)
+            && user.called_type() == ty
+            && user.args().all(|arg| arg != function)
+    };
+    !(is_word(ty.result())
+        && !ty.is_variadic()
+        && ty.params().all(|param| param.is_pointer() || is_word(param))
+        && ty.params().map(llvm::Type::is_pointer).eq(are_pointers.iter().copied())
+        && function.users().all(is_plain_call))
 }
 
 /// All that lowering needs outside a function body.

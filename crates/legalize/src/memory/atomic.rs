@@ -149,6 +149,7 @@ impl Legalizer<'_> {
     }
 
     fn containing_word(&mut self, ty: Ty, pointer: Value, atomic: Atomic) -> Word {
+        self.note_read(ty, pointer);
         let (bits, b) = (self.types[ty].bits as u32, &mut self.b);
         if bits >= 32 {
             return Word { pointer, bits, shift: None };
@@ -289,6 +290,7 @@ impl Legalizer<'_> {
     ) -> Result<[Value; 2]> {
         let ty = expected.ty;
         if let Kind::Pointer(_) = self.types[ty].kind {
+            self.note_read(ty, pointer);
             let bits = self.b.target.pointer_bits;
             let address = self.types.get(&mut self.b, Kind::Int(bits))?;
             let [expected, new] = [self.address_of(expected)?, self.address_of(new)?]

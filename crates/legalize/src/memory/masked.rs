@@ -72,7 +72,7 @@ impl Legalizer<'_> {
     fn store_lane(&mut self, lane: Typed, place: Place) -> Result<()> {
         let Some(first_bit) = place.first_bit else { return self.store(lane, place.address, place.access) };
         let old = self.load_shared_bytes(place, first_bit, self.types.scalar_bits(lane.ty))?;
-        let lane = Typed { value: self.freeze(lane.value), ..lane };
+        let lane = self.freeze(lane)?;
         let (bytes, lane, b) = (self.int(old), self.int(lane), &mut self.b);
         let [own_bits, new] =
             [lane.max_value(false, b), lane].map(|int| int.resize(bytes.bits, false, b).shl_by(first_bit, b));

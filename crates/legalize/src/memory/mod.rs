@@ -22,14 +22,7 @@ fn words(bits: u64) -> impl Iterator<Item = (u64, u32)> + Clone {
 impl Legalizer<'_> {
     /// `load`.
     pub fn load(&mut self, ty: Ty, pointer: Value, access: Access) -> Result<Value> {
-        if self.types[ty].holds_stack_pointer
-            && matches!(
-                self.b.class_of(pointer),
-                Some(StorageClass::CrossWorkgroup | StorageClass::UniformConstant)
-            )
-        {
-            self.types.expect_outside_pointers(&self.b.target);
-        }
+        self.note_read(ty, pointer);
         let (info, b) = (&self.types[ty], &mut self.b);
         if info.accessible {
             let value = b.load(info.value, pointer, access);
@@ -41,6 +34,18 @@ impl Legalizer<'_> {
         };
         let pieces: Vec<_> = words(info.bits).map(load).collect();
         self.join_bits(ty, &pieces)
+    }
+
+    /// A plain pointer in global memory may be the host's.
+    fn note_read(&mut self, ty: Ty, pointer: Value) {
+        if self.types[ty].holds_stack_pointer
+            && matches!(
+                self.b.class_of(pointer),
+                Some(StorageClass::CrossWorkgroup | StorageClass::UniformConstant)
+            )
+        {
+            self.types.expect_outside_pointers(&self.b.target);
+        }
     }
 
     /// `store`.
@@ -55,7 +60,7 @@ impl Legalizer<'_> {
         if info.accessible {
             return Ok(smallvec![(0, self.coerce(source.value, info.value)?)]);
         }
-        let (words, source) = (words(info.bits), self.freeze_lanes(source));
+        let (words, source) = (words(info.bits), self.freeze_lanes(source)?);
         let pieces = regroup(&self.split_bits(source)?, words.clone().map(|(_, bits)| bits), &mut self.b);
         Ok(words.zip(pieces).map(|((offset, _), word)| (offset, word.value)).collect())
     }

@@ -21,9 +21,7 @@ impl Types {
 
     /// The value of `undef` and `poison`. It is zero where the type has bits that must stay clear.
     pub fn undef(&self, module: &mut Module, ty: Ty) -> ConstId {
-        let lane = &self[self.scalar(ty)];
-        let has_spare_bits = matches!(lane.kind, Kind::Int(2..)) && lane.bits != 8 * lane.value_extent.size;
-        if has_spare_bits { module.null(self[ty].value) } else { module.undef(self[ty].value) }
+        if self.has_spare_bits(ty) { module.null(self[ty].value) } else { module.undef(self[ty].value) }
     }
 
     /// The vector of type `ty` with these lanes.

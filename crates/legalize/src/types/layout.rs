@@ -11,6 +11,9 @@ pub struct DataLayout {
     pub pointer_bits: u32,
     pub(super) pointer_align: u64,
     pub(super) aggregate_align: u64,
+    /// What a variable prefers, where that is more than its type needs: a structure, and at most any other.
+    pub(super) preferred_for_structure: u64,
+    pub(super) preferred_for_scalar: u64,
     /// The address space of `alloca`.
     pub(super) stack_space: u32,
     pointers: Vec<PointerRule>,
@@ -31,19 +34,22 @@ impl DataLayout {
     /// Reads a layout that LLVM has accepted.
     pub fn parse(text: &str) -> Result<Self> {
         let rules = vec![('i', 8, 1), ('i', 16, 2), ('i', 32, 4), ('i', 64, 4)];
-        let mut layout = Self {
-            pointer_bits: 64,
-            pointer_align: 8,
-            aggregate_align: 1,
-            stack_space: 0,
-            pointers: Vec::new(),
-            rules,
-        };
+        let mut layout = Self { rules, ..Self::spirv(64) };
         for rule in text.split('-') {
             let mut letters = rule.chars();
             let letter = letters.next();
             let numbers: Vec<u64> = letters.as_str().split(':').map(|n| n.parse().unwrap_or(0)).collect();
             let bytes = |bits: u64| (bits / 8).max(1);
+            match (letter, &numbers[..]) {
+                (Some('a'), &[_, _, preferred]) => layout.preferred_for_structure = bytes(preferred),
+                (Some('i' | 'f' | 'v'), &[_, align, preferred])
+                | (Some('p'), &[_, _, align, preferred, ..])
+                    if preferred > align =>
+                {
+                    layout.preferred_for_scalar = layout.preferred_for_scalar.max(bytes(preferred));
+                }
+                _ => {}
+            }
             match (letter, &numbers[..]) {
                 (Some('E'), _) => return Err(LowerError::unsupported("a big-endian data layout")),
                 (Some('p'), &[space, bits, align, ref rest @ ..]) => {
@@ -71,6 +77,8 @@ impl DataLayout {
             pointer_bits,
             pointer_align: u64::from(pointer_bits / 8),
             aggregate_align: 1,
+            preferred_for_structure: 8,
+            preferred_for_scalar: 1,
             stack_space: 0,
             pointers: Vec::new(),
             rules,

@@ -191,14 +191,32 @@ impl Types {
         self[self.scalar(ty)].bits as u32
     }
 
+    /// Whether it is an integer, or a vector of them, that does not fill its container.
+    pub(crate) fn has_spare_bits(&self, ty: Ty) -> bool {
+        let lane = &self[self.scalar(ty)];
+        matches!(lane.kind, Kind::Int(2..)) && lane.bits != 8 * lane.value_extent.size
+    }
+
     /// The number of lanes: 1 for anything but a vector.
     pub fn lanes(&self, ty: Ty) -> u32 {
         if let Kind::Vector { lanes, .. } = self[ty].kind { lanes } else { 1 }
     }
 
-    /// The alignment that a variable of type `ty` must state, if a driver would choose a smaller one.
-    pub fn required_alignment(&self, ty: Ty) -> Option<u32> {
-        (self[ty].align > self[ty].memory_align).then_some(self[ty].align as u32)
+    /// The alignment that LLVM assumes of a variable of type `ty` that states none, if a driver would
+    /// choose a smaller one. For a definition it is the preferred alignment, which optimisers rely on.
+    pub fn implied_alignment(&self, ty: Ty, is_definition: bool) -> Option<u32> {
+        const LARGE: u64 = 16;
+        let mut innermost = &self[ty];
+        while let Kind::Array { element, .. } = innermost.kind {
+            innermost = &self[element];
+        }
+        let preferred = match innermost.kind {
+            Kind::Struct => self.layout.preferred_for_structure,
+            _ => self.layout.preferred_for_scalar.max(innermost.value_extent.align),
+        };
+        let preferred = if self[ty].size > LARGE { preferred.max(LARGE) } else { preferred };
+        let align = self[ty].align.max(if is_definition { preferred } else { 1 });
+        (align > self[ty].memory_align).then_some(align as u32)
     }
 
     fn int_info(&self, module: &mut Module, bits: u32) -> Result<TypeInfo> {

@@ -113,7 +113,7 @@ impl FunctionLowering<'_> {
         for ((position, arg), source) in (0..).zip(&mut args).zip(call.args()) {
             match arg.value {
                 // The callee may freeze it.
-                Value::Const(_) => arg.value = self.legalizer.freeze(arg.value),
+                Value::Const(_) => arg.value = self.legalizer.freeze_bits(arg.value),
                 _ if self
                     .legalizer
                     .b

@@ -234,7 +234,7 @@ impl FunctionLowering<'_> {
 
     fn return_early(&mut self) {
         let result = self.result_type().map(|ty| self.legalizer.b.undef(ty).into());
-        let result = result.map(|undefined| self.legalizer.freeze(undefined));
+        let result = result.map(|undefined| self.legalizer.freeze_bits(undefined));
         self.legalizer.b.ret(result);
     }
 }

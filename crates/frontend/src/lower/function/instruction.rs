@@ -135,7 +135,7 @@ impl FunctionLowering<'_> {
             }
             (_, LLVMSelect) => self.with_fast_math(inst, |legalizer| legalizer.select(ty, &args)),
             (_, LLVMBitCast) => legalizer.bitcast(args[0], ty),
-            (_, LLVMFreeze) => Ok(legalizer.freeze(args[0].value)),
+            (_, LLVMFreeze) => legalizer.freeze(args[0]).map(|frozen| frozen.value),
             (_, LLVMExtractValue) => legalizer.extract_member(args[0], inst.indices()),
             (_, LLVMInsertValue) => legalizer.insert_member(args[0], args[1], inst.indices()),
             (_, LLVMExtractElement) => legalizer.extract_lane(args[0], args[1]),

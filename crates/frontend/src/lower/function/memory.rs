@@ -69,14 +69,15 @@ fn may_outlive_round(alloca: llvm::Value, keys: &Keys, seen: &mut FxHashSet<llvm
     false
 }
 
-/// Whether the callee promises to keep no copy of `address`, as the intrinsics that access memory do.
+/// Whether `call` promises to keep no copy of `address`, as the intrinsics that access memory do.
 fn is_not_captured(call: llvm::Value, address: llvm::Value, keys: &Keys) -> bool {
-    let callee = call.callee();
-    let captures_nothing = |position| {
-        callee.attribute(Place::Param(position), keys.captures).is_some_and(|captures| captures.number() == 0)
+    let callee = Some(call.callee()).filter(|callee| callee.kind() == llvm::ValueKind::LLVMFunctionValueKind);
+    let captures_nothing = |place| {
+        let stated =
+            call.call_attribute(place, keys.captures).or_else(|| callee?.attribute(place, keys.captures));
+        stated.is_some_and(|captures| captures.number() == 0)
     };
-    callee.kind() == llvm::ValueKind::LLVMFunctionValueKind
-        && (0..).zip(call.args()).all(|(position, arg)| arg != address || captures_nothing(position))
+    (0..).zip(call.args()).all(|(position, arg)| arg != address || captures_nothing(Place::Param(position)))
 }
 
 fn has_known_body(call: llvm::Value) -> bool {
