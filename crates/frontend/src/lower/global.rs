@@ -174,8 +174,9 @@ impl Scope<'_> {
             })
         };
         let ty = self.ty(global.value_type())?;
-        // Other modules declare an exported variable with its own type.
-        let (held, constant) = if self.is_made_of_words(global) && self.linkage(global) == Linkage::Internal {
+        // Other modules declare an exported variable with its own type, and drivers look into format strings.
+        let may_grow = self.linkage(global) == Linkage::Internal && !global.is_constant_global();
+        let (held, constant) = if may_grow && self.is_made_of_words(global) {
             self.types.pad_to_words(self.module, ty, constant)
         } else {
             (constant.map_or(self.types[ty].memory, |constant| self.module[constant].ty), constant)
