@@ -51,7 +51,7 @@ fn skip_unused_initialisers(out: &Path) -> Result {
     insert_section(out, "initialisers.ld", &format!("/DISCARD/ : {{ {discard} }}"), ".init_array")
 }
 
-/// A run uses a fifth of the code. In one place, that takes a third of the page faults to map.
+/// A run uses under a third of the code. In one place, that takes fewer page faults to map.
 fn gather_hot_functions(out: &Path) -> Result {
     let names = include_str!("hot-functions.txt").lines().filter(|line| !line.starts_with('#'));
     let sections: String = names.map(|name| format!("\n.text.{name} .text.unlikely.{name}")).collect();

@@ -15,7 +15,6 @@ const MAX_WORDS: usize = 65_535;
 const MAX_GLOBALS: usize = 65_535;
 const MAX_LOCALS: usize = 524_287;
 const MAX_MEMBERS: usize = 16_383;
-
 const MAX_STRUCT_DEPTH: usize = 255;
 /// The limit on parameters, and on the indices of one instruction.
 const MAX_LIST: usize = 255;

@@ -2,7 +2,7 @@
 
 use spirv::{Decoration as DecorationKind, ExecutionModel, Op};
 use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, Registry, addressing_model, continuation};
-use spirv_llc_grammar::{self as grammar};
+use spirv_llc_grammar as grammar;
 use spirv_llc_mir::{
     Body, ConstantKind, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId,
     Type, TypeId, Value,

@@ -52,7 +52,9 @@ impl Legalizer<'_> {
             return param.into();
         }
         let copy = || b.body.create(Op::CopyObject, ty, Origin::NONE, [param.into()]);
-        (*self.pinned_params.entry(param).or_insert_with(copy)).into()
+        let copy = *self.pinned_params.entry(param).or_insert_with(copy);
+        self.frozen.push(copy);
+        copy.into()
     }
 
     /// `source`, frozen if it is a vector, so that its lanes can share a word without one spoiling the rest.
@@ -77,7 +79,7 @@ impl Legalizer<'_> {
 
     /// Gives a defined result to the frozen instructions and to all that they are computed from.
     pub(crate) fn define_frozen(&mut self) {
-        if self.frozen.is_empty() && self.pinned_params.is_empty() {
+        if self.frozen.is_empty() {
             return;
         }
         let mut remedies = FxHashMap::default();
@@ -93,7 +95,6 @@ impl Legalizer<'_> {
         }
         let entry = self.b.body.layout[0];
         self.b.body.blocks[entry].splice(..0, self.pinned_params.values().copied());
-        remedies.extend(self.pinned_params.values().map(|&copy| (copy, Remedy::Pin)));
 
         let (b, mut moved) = (&mut self.b, FxHashMap::default());
         b.flags = Flags::empty();
@@ -102,7 +103,9 @@ impl Legalizer<'_> {
                 b.origin = b.body[inst].origin;
                 match remedies.get(&inst) {
                     Some(Remedy::MaskAmount) => mask_amount(inst, b),
-                    Some(Remedy::MakeVolatile) => make_volatile(inst, b),
+                    Some(Remedy::MakeVolatile) => {
+                        b.body.add_memory_operand(inst, MemoryAccess::VOLATILE, None)
+                    }
                     Some(Remedy::Pin) => _ = moved.insert(inst, pin(inst, b)),
                     _ => {}
                 }
@@ -157,7 +160,6 @@ fn remedy(inst: InstId, b: &Builder) -> Remedy {
         | Op::VectorInsertDynamic
         | Op::FunctionCall
         | Op::CopyObject => Remedy::Pin,
-
         Op::ExtInst if matches!(b.body.extended_op(inst), Some(ClOp::s_abs | ClOp::vloadn)) => Remedy::Pin,
         Op::Load => match operand(0).and_then(|pointer| b.class_of(pointer)) {
             Some(StorageClass::Input) => Remedy::None,
@@ -175,13 +177,6 @@ fn mask_amount(shift: InstId, b: &mut Builder) {
     {
         b.body.operands_mut(shift)[1] = b.binary_const(Op::BitwiseAnd, amount, (width - 1).into()).into();
     }
-}
-
-fn make_volatile(load: InstId, b: &mut Builder) {
-    let mut operands = b.body.operands(load).to_vec();
-    operands.resize(operands.len().max(2), Operand::Literal(0));
-    operands[1] = (operands[1].literal().unwrap_or(0) | MemoryAccess::VOLATILE.bits()).into();
-    b.body.set_operands(load, operands);
 }
 
 /// Appends and returns a copy of `inst` whose result is stored, and turns `inst` into the load.

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use bitflags::bitflags;
 use rustc_hash::FxHashMap;
-use spirv::Op;
+use spirv::{MemoryAccess, Op};
 
 use crate::{BlockId, ClOp, Decoration, Id, InstId, InstructionSet, Operand, StringId, Table, TypeId, Value};
 
@@ -175,6 +175,15 @@ impl Body {
         self.operands.extend(operands);
         self.insts[inst].first_operand = first as u32;
         self.insts[inst].operand_count = (self.operands.len() - first) as u32;
+    }
+
+    /// Sets `bit` in the mask of a load or store. Its `parameter` goes last, so no higher bit may have one yet.
+    pub fn add_memory_operand(&mut self, access: InstId, bit: MemoryAccess, parameter: Option<Operand>) {
+        let mask = if self[access].op == Op::Store { 2 } else { 1 };
+        let mut operands = self.operands(access).to_vec();
+        operands.resize(operands.len().max(mask + 1), Operand::Literal(0));
+        operands[mask] = (operands[mask].literal().unwrap_or(0) | bit.bits()).into();
+        self.set_operands(access, operands.into_iter().chain(parameter));
     }
 
     /// The values among the operands of `inst`.

@@ -19,7 +19,6 @@ usage: cargo xtask fuzz [ir | csmith | stress]... [OPTION]...
   --count N        how many cases of each source (default: 2000, 200 and 1000);
                    one that has no result on the host does not count
   --jobs N         how many cases to try at once (default: one for each core)
-
   --keep FOLDER    where failing modules go (default: target/fuzz)
   --validate-only  run nothing on OpenCL
   --no-reduce      do not shrink failures with llvm-reduce

@@ -176,10 +176,11 @@ impl Scope<'_> {
         let ty = self.ty(global.value_type())?;
         // Other modules declare an exported variable with its own type, and drivers look into format strings.
         let may_grow = self.linkage(global) == Linkage::Internal && !global.is_constant_global();
+        let plain = (constant.map_or(self.types[ty].memory, |constant| self.module[constant].ty), constant);
         let (held, constant) = if may_grow && self.is_made_of_words(global) {
-            self.types.pad_to_words(self.module, ty, constant)
+            self.types.pad_to_words(self.module, ty, plain)
         } else {
-            (constant.map_or(self.types[ty].memory, |constant| self.module[constant].ty), constant)
+            plain
         };
         self.module.globals[id].ty = self.module.pointer_type(class, held);
         self.module.globals[id].initializer = constant;

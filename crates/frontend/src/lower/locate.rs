@@ -11,7 +11,7 @@ use crate::llvm::{self, ValueKind};
 const MAX_QUOTE: usize = 300;
 
 /// How many diagnostics quote their instruction. LLVM numbers the whole function to print one.
-const MAX_QUOTES: usize = 200;
+const QUOTED_DIAGNOSTICS: usize = 200;
 
 impl Input {
     /// `diagnostic` with the function, instruction and source position of `site` in `module`, which
@@ -23,7 +23,9 @@ impl Input {
                 instruction: module.globals[id].name.map(|name| format!("@{}", &module[name])),
                 ..diagnostic
             },
-            Site::Function(id, origin) if self.quotes.replace(self.quotes.get() + 1) >= MAX_QUOTES => {
+            Site::Function(id, origin)
+                if self.quotes.replace(self.quotes.get() + 1) >= QUOTED_DIAGNOSTICS =>
+            {
                 let location = module.functions[id].body.locations.get(origin.0 as usize).copied().flatten();
                 let position = location.map(|Location { file, line, column }| SourcePosition {
                     file: Some(module[file].to_owned()),

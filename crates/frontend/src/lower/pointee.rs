@@ -1,7 +1,6 @@
 //! Guesses what pointer parameters point to. A good guess saves casts, and a poor one costs only those.
 
 use rustc_hash::FxHashMap;
-
 use spirv_llc_mir::TypeId;
 
 use super::symbols::{Callee, Scope};

@@ -1,8 +1,7 @@
 //! Function declarations: types, linkage, and what a call to each one means.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use spirv_llc_legalize::{Kind, Legalizer, Ty};
+use spirv_llc_legalize::{Kind, Legalizer};
 use spirv_llc_mir::{Builder, ConstId, Extension, FunctionId, Linkage, LowerError, Op, StorageClass, TypeId};
 
 use super::function::fit_arguments;
@@ -19,7 +18,6 @@ impl Scope<'_> {
         let constructors: FxHashSet<_> = constructors::called_functions(self.symbols.ir).collect();
         for function in self.symbols.ir.functions().filter(|function| !function.is_declaration()) {
             // An entry point cannot be called, so a kernel that is called becomes two functions.
-
             let is_wrapped =
                 function.is_kernel() && (alias::is_called(function) || constructors.contains(&function));
             let linkage = if function.is_kernel() { Linkage::Internal } else { self.linkage(function) };
@@ -146,7 +144,7 @@ impl Scope<'_> {
         let lowered = self.type_of(param)?;
         let Kind::Pointer(class) = self.types[lowered].kind else {
             if is_entry {
-                self.expect_from_host(lowered);
+                self.types.expect_from_host(lowered, &self.module.target);
             }
             // The host hands a kernel its arguments as bytes.
             return Ok(if is_entry { self.types[lowered].memory } else { self.types[lowered].value });
@@ -159,7 +157,7 @@ impl Scope<'_> {
         };
         if let Some(by_value) = by_value.filter(|_| is_entry) {
             let copied = self.ty(by_value.ty())?;
-            self.expect_from_host(copied);
+            self.types.expect_from_host(copied, &self.module.target);
         }
         let stated = by_value.or_else(|| attribute(self.symbols.keys.sret));
         let pointee = stated.map(|attribute| self.memory_type(attribute.ty())).transpose()?.or(hint);
@@ -167,13 +165,6 @@ impl Scope<'_> {
             Some(pointee) => self.module.pointer_type(class, pointee),
             None => self.module.byte_pointer_type(class),
         })
-    }
-
-    /// Notes that the host passes a `ty`, in which no pointer can lead to the stack.
-    fn expect_from_host(&mut self, ty: Ty) {
-        if self.types[ty].holds_stack_pointer {
-            self.types.expect_outside_pointers(&self.module.target);
-        }
     }
 
     /// Defines `wrapper` as a call of `callee`. Both are declarations of `function`.

@@ -209,8 +209,7 @@ impl Int {
         if count > last {
             let top = Self { value: limbs[last], bits: self.bits - last as u32 * LIMB_BITS };
             // The top limb of a wide integer is a whole word, however few bits it uses.
-            let top = top.extended_over(self.spare_bits(), signed, b);
-            limbs[last] = top;
+            limbs[last] = top.extended_over(self.spare_bits(), signed, b);
         }
         if bits <= LIMB_BITS {
             let value = b.resize(limbs[0], container_bits(bits), signed);

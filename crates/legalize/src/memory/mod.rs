@@ -38,13 +38,8 @@ impl Legalizer<'_> {
 
     /// A plain pointer in global memory may be the host's.
     fn note_read(&mut self, ty: Ty, pointer: Value) {
-        if self.types[ty].holds_stack_pointer
-            && matches!(
-                self.b.class_of(pointer),
-                Some(StorageClass::CrossWorkgroup | StorageClass::UniformConstant)
-            )
-        {
-            self.types.expect_outside_pointers(&self.b.target);
+        if let Some(StorageClass::CrossWorkgroup | StorageClass::UniformConstant) = self.b.class_of(pointer) {
+            self.types.expect_from_host(ty, &self.b.target);
         }
     }
 

@@ -102,9 +102,8 @@ impl Types {
         &self,
         module: &mut Module,
         ty: Ty,
-        initializer: Option<ConstId>,
+        (held, initializer): (TypeId, Option<ConstId>),
     ) -> (TypeId, Option<ConstId>) {
-        let held = initializer.map_or(self[ty].memory, |constant| module[constant].ty);
         let missing = self[ty].size.next_multiple_of(4) - self[ty].size;
         if missing == 0 {
             return (held, initializer);

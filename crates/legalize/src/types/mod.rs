@@ -96,7 +96,7 @@ pub struct TypeInfo {
     /// The members of a structure.
     pub members: Box<[Member]>,
     /// Whether it is, or has in it, a pointer of the `Function` class.
-    pub holds_stack_pointer: bool,
+    holds_stack_pointer: bool,
     /// The width of a scalar or of a whole vector; 0 for an aggregate.
     pub(crate) bits: u64,
     pub(crate) storage: Storage,

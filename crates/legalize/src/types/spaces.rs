@@ -5,7 +5,7 @@ use spirv_llc_mir::StorageClass::{self, *};
 use spirv_llc_mir::spirv::Capability;
 use spirv_llc_mir::{Extension, LowerError, Module, Op, Target, TypeId};
 
-use super::Types;
+use super::{Ty, Types};
 use crate::Result;
 
 /// The choices in mapping a module's address spaces.
@@ -52,9 +52,9 @@ impl Types {
         self.class(space, target)
     }
 
-    /// Notes that a pointer of address space 0 may come from the host, and so not point to the stack.
-    pub fn expect_outside_pointers(&mut self, target: &Target) {
-        self.wanted_spaces.flat |= target.allows(Capability::GenericPointer);
+    /// Notes that a `ty` may come from the host, so that a plain pointer in it does not point to the stack.
+    pub fn expect_from_host(&mut self, ty: Ty, target: &Target) {
+        self.wanted_spaces.flat |= self[ty].holds_stack_pointer && target.allows(Capability::GenericPointer);
     }
 
     /// The casts that turn a value of type `from` into one of type `to`, each with its result type.

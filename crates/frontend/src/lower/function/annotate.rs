@@ -104,23 +104,17 @@ impl FunctionLowering<'_> {
 
     /// `alias.scope` and `noalias`, as memory operands of a load or store.
     fn add_alias_scopes(&mut self, inst: llvm::Value, access: InstId) {
-        let mask_slot = match (inst.opcode(), self.legalizer.b.body[access].op) {
-            (llvm::Opcode::LLVMLoad, Op::Load) => 1,
-            (llvm::Opcode::LLVMStore, Op::Store) => 2,
-            _ => return,
-        };
+        let opcodes = (inst.opcode(), self.legalizer.b.body[access].op);
+        if !matches!(opcodes, (llvm::Opcode::LLVMLoad, Op::Load) | (llvm::Opcode::LLVMStore, Op::Store)) {
+            return;
+        }
         let keys = &self.symbols.keys;
         for (kind, bit) in [
             (keys.alias_scope, MemoryAccess::ALIAS_SCOPE_INTEL_MASK),
             (keys.no_alias, MemoryAccess::NO_ALIAS_INTEL_MASK),
         ] {
             let Some(list) = inst.metadata(kind).and_then(|list| self.scope_list(list)) else { continue };
-            let body = &mut self.legalizer.b.body;
-            let mut operands = body.operands(access).to_vec();
-            operands.resize(operands.len().max(mask_slot + 1), Operand::Literal(0));
-            operands[mask_slot] = (operands[mask_slot].literal().unwrap_or(0) | bit.bits()).into();
-            operands.push(list.into());
-            body.set_operands(access, operands);
+            self.legalizer.b.body.add_memory_operand(access, bit, Some(list.into()));
         }
     }
 

@@ -23,7 +23,6 @@ use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, Id, Linkage, Origin, St
 pub(super) use self::builtin_variable::is_builtin_variable;
 pub(super) use self::call::fit_arguments;
 use self::control::ControlFlow;
-
 pub(super) use self::instruction::REAL_PREDICATES;
 pub(super) use self::order::block_order;
 use super::symbols::{Scope, Symbols, intern_name};
