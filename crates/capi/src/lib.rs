@@ -8,8 +8,7 @@
 #![expect(unsafe_code, reason = "this is the boundary to C")]
 
 use std::borrow::Cow;
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::{ptr, slice};
 
 use spirv_llc::{Assembly, Binary, Diagnostic, Error, Options, Source};
@@ -124,7 +123,7 @@ unsafe fn run(
         _ => Source::library(name, bytes),
     });
     // SAFETY: each option is a C string, and none is null.
-    let args = options.iter().map(|&option| OsStr::from_bytes(unsafe { CStr::from_ptr(option) }.to_bytes()));
+    let args = options.iter().map(|&option| unsafe { CStr::from_ptr(option) }.to_string_lossy().into_owned());
     let outcome = Options::from_args(args).and_then(|options| link(&sources.collect::<Vec<_>>(), &options));
     Box::new(outcome.unwrap_or_else(|error| Outcome::failure(log(error.diagnostics()))))
 }

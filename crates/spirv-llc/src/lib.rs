@@ -34,8 +34,10 @@ mod diagnostic;
 mod options;
 mod output;
 mod pipeline;
+mod read;
 mod reflection;
 mod source;
+mod system;
 mod worker;
 
 pub use cli::run_command_line;

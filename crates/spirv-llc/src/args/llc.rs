@@ -5,8 +5,7 @@ use spirv_llc_prepare::FpAccuracy;
 
 use super::flag::Action::{Parse, Path, Switch, Text};
 use super::flag::{Flag, Section, number};
-use super::manual::Document;
-use super::{Command, FileType};
+use super::{Command, Document, FileType};
 use crate::OptLevel;
 use crate::pipeline::Point;
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::flag::{Action, Arity, Flag, Section};
-use super::{Dialect, clspv, translator};
+use super::{Dialect, Document, clspv, translator};
 
 const SUMMARY: &str = "compile LLVM IR to SPIR-V";
 const DESCRIPTION: &str = "\
@@ -16,23 +16,7 @@ does the same for clspv, and has clang compile OpenCL C.";
 const HELP_WIDTH: usize = 100;
 const HELP_INDENT: usize = 32;
 
-/// What the program can print about itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Document {
-    Help,
-    Version,
-    Man,
-    Bash,
-    Zsh,
-    Fish,
-}
-
 impl Document {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let kinds = [("man", Self::Man), ("bash", Self::Bash), ("zsh", Self::Zsh), ("fish", Self::Fish)];
-        kinds.into_iter().find_map(|(known, kind)| (known == name).then_some(kind))
-    }
-
     pub(crate) fn display(self, dialect: Dialect) -> impl Display {
         fmt::from_fn(move |f| match self {
             Self::Help => help(f, dialect),

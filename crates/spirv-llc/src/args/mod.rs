@@ -3,7 +3,7 @@
 mod clspv;
 mod flag;
 mod llc;
-pub(crate) mod manual;
+mod manual;
 mod parse;
 mod response;
 mod translator;
@@ -15,7 +15,6 @@ use spirv_llc_mir::Diagnostic;
 
 use self::clspv::OpenClC;
 use self::flag::Section;
-use self::manual::Document;
 use crate::pipeline::Route;
 use crate::source::joint_name;
 use crate::{Error, Options};
@@ -79,6 +78,24 @@ pub(crate) enum FileType {
     Bitcode,
     /// The same as text.
     LlvmText,
+}
+
+/// What the program can print about itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Document {
+    Help,
+    Version,
+    Man,
+    Bash,
+    Zsh,
+    Fish,
+}
+
+impl Document {
+    fn named(name: &str) -> Option<Self> {
+        let kinds = [("man", Self::Man), ("bash", Self::Bash), ("zsh", Self::Zsh), ("fish", Self::Fish)];
+        kinds.into_iter().find_map(|(known, kind)| (known == name).then_some(kind))
+    }
 }
 
 /// A file that the command line gives to compile.

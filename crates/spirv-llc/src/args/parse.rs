@@ -1,12 +1,12 @@
 //! Arguments to flags, by LLVM's rules: one dash or two, in any order, and no abbreviations.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 
 use spirv_llc_mir::Diagnostic;
 
 use super::Command;
 use super::flag::{Arity, Flag, Section};
+use crate::system::os_string;
 
 /// Applies a command line, without the program's name, to `command`.
 pub(super) fn apply(command: &mut Command, args: Vec<OsString>) -> Result<(), Diagnostic> {
@@ -28,7 +28,7 @@ pub(super) fn apply_flags(
     let mut operands = Vec::new();
     let mut args = args.into_iter();
     while let Some(arg) = args.next() {
-        let (name, value) = match arg.as_bytes() {
+        let (name, value) = match arg.as_encoded_bytes() {
             b"--" => {
                 operands.extend(args);
                 break;
@@ -46,7 +46,7 @@ pub(super) fn apply_flags(
             let next = args.next().ok_or_else(|| missing().with_help(format!("write {}", flag.usage)))?;
             flag.apply(command, Some(&next))?;
         } else {
-            flag.apply(command, value.map(OsStr::from_bytes))?;
+            flag.apply(command, value.map(|value| os_string(value.to_vec())).as_deref())?;
         }
     }
     Ok(operands)

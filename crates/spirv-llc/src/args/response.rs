@@ -1,14 +1,14 @@
 //! Response files: `@FILE` stands for the arguments in that file.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
+use std::path::PathBuf;
 
 use spirv_llc_frontend::decode_text;
 use spirv_llc_mir::Diagnostic;
 
-use crate::cli::{describe, read_file};
+use crate::read::{describe, read_file};
+use crate::system::os_string;
 
 /// How many response files one command line may open, which also ends a file that names itself.
 const FILE_LIMIT: usize = 256;
@@ -20,15 +20,15 @@ pub(super) fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsStrin
     let mut expanded = Vec::with_capacity(pending.len());
     let mut opened = 0;
     while let Some(arg) = pending.pop() {
-        let Some(path) = arg.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path)))
-        else {
+        let Some(path) = arg.as_encoded_bytes().strip_prefix(b"@") else {
             expanded.push(arg);
             continue;
         };
+        let path = PathBuf::from(os_string(path.to_vec()));
         let fail = |reason: &str| {
             Diagnostic::error(format!("cannot read the response file '{}': {reason}", path.display()))
         };
-        match read_file(path).and_then(|bytes| decode_text(&bytes)) {
+        match read_file(&path).and_then(|bytes| decode_text(&bytes)) {
             Ok(_) if opened == FILE_LIMIT => return Err(fail("response files name each other without end")),
             Ok(contents) => {
                 opened += 1;
@@ -60,5 +60,5 @@ pub(super) fn split(contents: &[u8]) -> Vec<OsString> {
             _ => current.get_or_insert_default().push(byte),
         }
     }
-    args.into_iter().chain(current).map(OsString::from_vec).collect()
+    args.into_iter().chain(current).map(os_string).collect()
 }

@@ -1,5 +1,4 @@
 use std::fmt::Write;
-use std::os::unix::ffi::OsStringExt;
 use std::{env, fs};
 
 use spirv_llc_target::Version;
@@ -7,6 +6,7 @@ use spirv_llc_target::Version;
 use super::*;
 use crate::OptLevel;
 use crate::pipeline::Pipeline;
+use crate::system::os_string;
 
 fn parse(line: &str) -> Result<Command, Error> {
     Command::parse(line.split(' ').map(OsString::from))
@@ -103,7 +103,7 @@ fn no_mutated_command_line_panics() {
                 1 => word.insert(at, b"=,-+\xff\xc3\0 "[random.usize(..8)]),
                 _ => {}
             }
-            args.push(OsString::from_vec(word));
+            args.push(os_string(word));
         }
         let outcome = Command::parse(args).and_then(|command| {
             command.output();

@@ -9,9 +9,9 @@ use std::process::{Command, Stdio};
 use spirv_llc_frontend::{Source, llvm_version};
 use spirv_llc_mir::Diagnostic;
 
-use super::files::describe;
 use crate::Error;
 use crate::args::SourceFile;
+use crate::read::describe;
 
 const VARIABLE: &str = "SPIRV_LLC_CLANG";
 

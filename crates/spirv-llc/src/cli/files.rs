@@ -1,25 +1,23 @@
 //! Reads the input, and writes the output whole or not at all.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use spirv_llc_frontend::{INPUT_LIMIT, Source};
+use spirv_llc_frontend::Source;
 use spirv_llc_mir::Diagnostic;
 use tempfile::NamedTempFile;
 
-use super::stream::Blocking;
 use crate::Error;
 use crate::args::SourceFile;
+use crate::read::{describe, read_all, read_file};
+use crate::system::{self, blocking};
 
 /// How many symbolic links in a row are followed, as in Linux.
 const LINK_LIMIT: usize = 40;
-/// The permissions of a new file, before the umask takes its share.
-const NEW_FILE_MODE: u32 = 0o666;
 
 pub(super) fn read(file: SourceFile) -> Result<Source, Error> {
-    let contents = file.path.map_or_else(|| read_all(Blocking(io::stdin()), 0), read_file);
+    let contents = file.path.map_or_else(|| read_all(blocking(io::stdin()), 0), read_file);
     let bytes = contents.map_err(|error| {
         let report = match error.kind() {
             ErrorKind::IsADirectory => {
@@ -32,30 +30,11 @@ pub(super) fn read(file: SourceFile) -> Result<Source, Error> {
     Ok(Source { name: file.name(), bytes, is_library: file.is_library })
 }
 
-pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    read_all(file, size)
-}
-
-fn read_all(source: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
-    let check = |size| match size {
-        0..=INPUT_LIMIT => Ok(()),
-        _ => Err(io::Error::other(format!("it is larger than the limit of {INPUT_LIMIT} bytes"))),
-    };
-    check(expected_size)?;
-    let mut contents = Vec::new();
-    contents.try_reserve_exact(expected_size as usize + 1)?;
-    source.take(INPUT_LIMIT + 1).read_to_end(&mut contents)?;
-    check(contents.len() as u64).map(|()| contents)
-}
-
 /// Whether the file at `path`, or standard output, is a terminal.
 pub(super) fn is_terminal(path: Option<&Path>) -> bool {
     let Some(path) = path else { return io::stdout().is_terminal() };
     // Opening anything but a device could wait for a pipe's reader, and then show it an empty file.
-    path.metadata().is_ok_and(|metadata| metadata.file_type().is_char_device())
-        && File::options().write(true).open(path).is_ok_and(|device| device.is_terminal())
+    system::is_device(path) && File::options().write(true).open(path).is_ok_and(|device| device.is_terminal())
 }
 
 /// Whether two outputs lead to one name. `None` is standard output.
@@ -131,10 +110,10 @@ impl<'a> Pending<'a> {
     }
 
     fn beside(path: PathBuf, contents: &[u8], old_permissions: Option<Permissions>) -> io::Result<Self> {
+        // Made as any new file is, it has the usual permissions, and not those of a temporary one.
         let mut file = tempfile::Builder::new()
             .prefix(".spirv-llc-")
-            .permissions(Permissions::from_mode(NEW_FILE_MODE))
-            .tempfile_in(path.parent().unwrap_or(&path))?;
+            .make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
         if let Some(permissions) = old_permissions {
             // A file system that cannot set permissions has none to keep.
             let _ = file.as_file().set_permissions(permissions);
@@ -146,10 +125,15 @@ impl<'a> Pending<'a> {
     fn commit(self) -> io::Result<()> {
         match self {
             Self::File(file, path) => Ok(file.persist(path).map(drop)?),
-            Self::Stream(Some(stream), contents) => Blocking(stream).write_all(contents),
-            Self::Stream(None, contents) => Blocking(io::stdout()).write_all(contents),
+            Self::Stream(Some(stream), contents) => send(blocking(stream), contents),
+            Self::Stream(None, contents) => send(blocking(io::stdout()), contents),
         }
     }
+}
+
+fn send(mut stream: impl Write, contents: &[u8]) -> io::Result<()> {
+    stream.write_all(contents)?;
+    stream.flush()
 }
 
 /// The name at the end of the symbolic links from `path`; `None` if they lead to an open descriptor,
@@ -158,15 +142,10 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..LINK_LIMIT {
         let Ok(target) = fs::read_link(&path) else { break };
-        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+        if system::names_descriptor(&path) {
             return None;
         }
         path = path.with_file_name(target);
     }
     Some(path)
-}
-
-/// The system's words for `error`, without its number.
-pub(crate) fn describe(error: &io::Error) -> String {
-    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
 }

@@ -2,37 +2,35 @@
 
 mod clang;
 mod files;
-mod guard;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
 mod product;
 mod report;
-mod stream;
 mod trace;
 mod validate;
 
 use std::ffi::OsString;
+use std::panic;
 
+use spirv_llc_frontend as frontend;
 use spirv_llc_mir as mir;
 
-pub(crate) use self::files::{describe, read_file};
 use self::product::Product;
 use self::report::Reporter;
 use self::trace::Trace;
 use crate::args::{Command, FileType};
+use crate::diagnostic::{BUG_HELP, panic_message};
 use crate::pipeline::Pipeline;
-use crate::{Diagnostic, Error};
+use crate::{Diagnostic, Error, system};
 
 /// Runs the `spirv-llc` program with `args`, its own name first, and ends the process.
 ///
 /// This takes over the process's signal handlers, panic hook and resource limits. It is for a program
 /// that stands in for `spirv-llc`; anything else should call [`compile`](crate::compile).
 pub fn run_command_line(args: impl IntoIterator<Item = OsString>) -> ! {
-    guard::ignore_write_signals();
+    system::ignore_write_signals();
     let (reporter, outcome) = match Command::parse(args) {
         Ok(command) => {
             let reporter = Reporter::new(&command);
-            guard::install(reporter.error_prefix(command.options.subject()));
+            report_sudden_ends(reporter.error_prefix(command.options.subject()));
             (reporter, run(&command, reporter))
         }
         Err(error) => (Reporter::new(&Command::default()), Err(error)),
@@ -40,7 +38,17 @@ pub fn run_command_line(args: impl IntoIterator<Item = OsString>) -> ! {
     if let Err(error) = &outcome {
         reporter.print(error.diagnostics());
     }
-    guard::exit(outcome.is_ok())
+    system::exit(outcome.is_ok())
+}
+
+/// From now on, reports panics, fatal signals and LLVM's fatal errors after `prefix`.
+fn report_sudden_ends(prefix: String) {
+    system::report_crashes(prefix);
+    frontend::on_fatal_error(|reason| system::die(&["LLVM cannot read the input: ", reason.trim_end()]));
+    panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|location| format!(" at {location}")).unwrap_or_default();
+        system::die(&["internal error: ", panic_message(panic.payload()), &place, "\n  help: ", BUG_HELP])
+    }));
 }
 
 fn run(command: &Command, reporter: Reporter) -> Result<(), Error> {

@@ -6,8 +6,8 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use spirv_llc_mir as mir;
 
-use super::stream::Blocking;
 use crate::args::Command;
+use crate::system::blocking;
 use crate::{Diagnostic, Error, Severity};
 
 const DEFAULT_ERROR_LIMIT: usize = 20;
@@ -78,7 +78,7 @@ impl Reporter {
 /// Prints to standard error in few pieces, so that the lines of a parallel build do not mix.
 pub(super) fn print_line(text: impl Display) {
     // If standard error fails, there is nowhere to say so.
-    let _ = writeln!(BufWriter::new(Blocking(io::stderr())), "{text}");
+    let _ = writeln!(BufWriter::new(blocking(io::stderr())), "{text}");
 }
 
 fn terminal_has_colour() -> bool {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use spirv_llc_analysis::Analysis;
 use spirv_llc_mir::Module;
 
-use super::guard;
 use super::report::print_line;
 use crate::args::Command;
 use crate::pipeline::{Observer, Stage};
+use crate::system::{self, Confinement};
 
 pub(super) struct Trace<'a> {
     command: &'a Command,
@@ -17,7 +17,7 @@ pub(super) struct Trace<'a> {
     start: Instant,
     times: Vec<(Stage, Option<&'static str>, Duration)>,
     /// Held until the input is verified.
-    confinement: Option<guard::Confinement>,
+    confinement: Option<Confinement>,
 }
 
 impl<'a> Trace<'a> {
@@ -49,9 +49,8 @@ impl<'a> Trace<'a> {
 
 impl Observer for &mut Trace<'_> {
     fn begin_reading(&mut self, bytes: usize) {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        super::heap::reserve(bytes);
-        self.confinement = Some(guard::Confinement::new(bytes));
+        system::reserve_heap(bytes);
+        self.confinement = Some(Confinement::new(bytes));
     }
 
     fn end_reading(&mut self) {

@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use spirv_llc_mir::Diagnostic;
 use spirv_llc_target::Vulkan;
 
-use super::describe;
+use crate::read::describe;
 use crate::{Error, Options};
 
 /// Fails unless the validator accepts `binary`.

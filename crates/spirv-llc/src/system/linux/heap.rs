@@ -20,7 +20,7 @@ const MAPPED_BLOCKS: c_int = 65_536;
 
 /// Extends the heap by enough for an input of this size, and prepares its pages.
 /// Every step is a hint: if one fails, the heap grows in the usual way.
-pub(super) fn reserve(input_size: usize) {
+pub(crate) fn reserve_heap(input_size: usize) {
     let size = input_size.saturating_mul(MOST_PER_INPUT_BYTE).min(LARGEST_RESERVE) + 2 * HUGE_PAGE;
     let (page, length, advice) = match input_size.saturating_mul(USUAL_PER_INPUT_BYTE) {
         usual if usual < HUGE_PAGE / 2 => (PAGE, usual, libc::MADV_POPULATE_WRITE),

@@ -9,7 +9,11 @@ use rustix::io::Errno;
 /// Reads and writes a descriptor without a buffer, and waits whenever it is not ready.
 ///
 /// Clearing the descriptor's flag instead would change it for the parent too.
-pub(super) struct Blocking<F>(pub(super) F);
+pub(crate) fn blocking(stream: impl AsFd) -> impl Read + Write {
+    Blocking(stream)
+}
+
+struct Blocking<F>(F);
 
 impl<F: AsFd> Blocking<F> {
     fn when_ready(

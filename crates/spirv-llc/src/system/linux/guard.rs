@@ -1,4 +1,4 @@
-//! Turns every way in which the process can die into one diagnostic and status 1.
+//! Turns every signal by which the process can die into one diagnostic and status 1.
 //!
 //! LLVM's reader trusts its input. Given damaged bitcode it may crash, overflow the stack, or allocate
 //! or loop without end. A child process would contain that too, but costs as much as a small kernel.
@@ -8,23 +8,21 @@
 
 use std::ffi::{c_int, c_void};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
-use std::{io, mem, panic, ptr};
+use std::{io, mem, ptr};
 
 use libc::{STDERR_FILENO, rlim_t};
 use spirv_llc_frontend as frontend;
 
-use crate::diagnostic::{BUG_HELP, panic_message};
+use crate::diagnostic::BUG_HELP;
+use crate::system::die;
 
 const MIB: usize = 1 << 20;
 const SIGNAL_STACK_SIZE: usize = 64 << 10;
 const FATAL_SIGNALS: [c_int; 7] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT, libc::SIGTRAP, libc::SIGVTALRM];
 
-/// `FILE: error: `, made beforehand because a signal handler must not allocate.
-static PREFIX: OnceLock<String> = OnceLock::new();
 /// The descriptor of the real standard error. It is not the usual one during a [`Confinement`].
 static REPORT_FD: AtomicI32 = AtomicI32::new(STDERR_FILENO);
 /// An address near the start of the stack, and how far the stack may grow from there.
@@ -32,25 +30,18 @@ static STACK_START: AtomicUsize = AtomicUsize::new(0);
 static STACK_SIZE: AtomicUsize = AtomicUsize::new(0);
 
 /// Makes a closed pipe and a file size limit into errors of `write`.
-pub(super) fn ignore_write_signals() {
+pub(crate) fn ignore_write_signals() {
     for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
         // SAFETY: ignoring a signal runs no code.
         unsafe { libc::signal(signal, libc::SIG_IGN) };
     }
 }
 
-/// From now on, reports panics, fatal signals and LLVM's fatal errors after `prefix`.
-pub(super) fn install(prefix: String) {
-    STACK_START.store(ptr::from_ref(&prefix).addr(), Relaxed);
-    PREFIX.get_or_init(|| prefix);
-    frontend::on_fatal_error(|reason| die(&["LLVM cannot read the input: ", reason.trim_end()]));
-    panic::set_hook(Box::new(|panic| {
-        let place = panic.location().map(|location| format!(" at {location}")).unwrap_or_default();
-        die(&["internal error: ", panic_message(panic.payload()), &place, "\n  help: ", BUG_HELP])
-    }));
-
+/// From now on, a fatal signal is an error that names its likely cause.
+pub(crate) fn catch_fatal_signals() {
     let memory = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_SIZE));
     let stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
+    STACK_START.store(ptr::from_ref(&stack).addr(), Relaxed);
     // SAFETY: the stack is never freed, zero is an empty `sigaction`, and the handler is signal-safe.
     unsafe {
         libc::sigaltstack(&stack, ptr::null_mut());
@@ -64,20 +55,20 @@ pub(super) fn install(prefix: String) {
 }
 
 /// Ends the process at once, without the destructors of LLVM's globals.
-pub(super) fn exit(success: bool) -> ! {
+pub(crate) fn exit(success: bool) -> ! {
     // SAFETY: nothing is buffered, so nothing is lost.
     unsafe { libc::_exit(c_int::from(!success)) }
 }
 
 /// While this lives, memory and time are limited in proportion to the input, and what LLVM and the C++
 /// runtime print as they die is kept from the user.
-pub(super) struct Confinement {
+pub(crate) struct Confinement {
     data_limit: rlim_t,
     stderr: Option<OwnedFd>,
 }
 
 impl Confinement {
-    pub(super) fn new(input_size: usize) -> Self {
+    pub(crate) fn new(input_size: usize) -> Self {
         let stack = frontend::stack_size(input_size) as rlim_t;
         change_limit(Resource::Stack, |limit| limit.max(stack));
         STACK_SIZE.store(stack as usize, Relaxed);
@@ -170,11 +161,8 @@ fn memory_ran_out() -> bool {
     is_in_errno || captured.starts_with(b"LLVM ERROR: out of memory")
 }
 
-/// Prints one error and exits, with only the calls that a signal handler may make.
-fn die(message: &[&str]) -> ! {
-    for part in PREFIX.get().map(String::as_str).iter().chain(message).chain(&["\n"]) {
-        // SAFETY: `part` is valid for its length.
-        unsafe { libc::write(REPORT_FD.load(Relaxed), part.as_ptr().cast(), part.len()) };
-    }
-    exit(false)
+/// Writes to the real standard error. A signal handler may call this.
+pub(crate) fn write_error(text: &str) {
+    // SAFETY: `text` is valid for its length.
+    unsafe { libc::write(REPORT_FD.load(Relaxed), text.as_ptr().cast(), text.len()) };
 }
