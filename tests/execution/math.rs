@@ -1,6 +1,6 @@
 //! The three remainders, signed zeros, rounding, and the math intrinsics whose results are only close.
 
-use spirv_llc_tests::{Launch, Result, Runtime};
+use spirv_llc_tests::{Launch, Result, Runtime, opencl_to_ir};
 
 tests!(
     only_op_fmod_takes_the_sign_of_the_divisor,
@@ -10,7 +10,8 @@ tests!(
     subnormal_operands_with_known_bits,
     a_denormal_mode_flushes_operands,
     doubles_round_to_whole_numbers,
-    a_constant_nan_rounds_to_nan
+    a_constant_nan_rounds_to_nan,
+    an_integer_is_rounded_on_its_way_through_a_float
 );
 
 /// What each of `instructions` makes of each pair of floats `%x` and `%y`.
@@ -186,5 +187,13 @@ fn a_constant_nan_rounds_to_nan(runtime: &Runtime) -> Result {
     let program = runtime.compile(ir, &["-mtriple=spirv64", "-O0"])?;
     let found = runtime.run(&program, &Launch::new("test", &[1]).buffer(&[7.0]))?.read::<f64>(0)[0];
     assert!(found.is_nan(), "the floor of a NaN is {found}");
+    Ok(())
+}
+
+fn an_integer_is_rounded_on_its_way_through_a_float(runtime: &Runtime) -> Result {
+    let source = "kernel void test(global int *p, int x) { p[0] = (float)x, p[1] = (uint)(float)(uint)x; }";
+    let program = runtime.compile(opencl_to_ir(source, &["-O2"])?, &[])?;
+    let launch = Launch::new("test", &[1]).zeroed::<i32>(2).value((1 << 24) + 1);
+    assert_eq!(runtime.run(&program, &launch)?.read::<i32>(0), [1 << 24; 2]);
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::term::{Term, evaluate};
 /// Runs the pass. Of the operations on floats it leaves `fabs`, `copysign`, the roundings to integers, `fmin`, `fmax`,
 /// the multiply-adds, `fmod`, `sqrt`, `rsqrt` and the `native_` ones. No `rsqrt` or transcendental of a double is left.
 pub fn expand_library(module: &mut Module) {
+    allow_native_functions(module);
     let families = FAMILIES.iter().flat_map(|family| [family.half, family.native]);
     let ruled = RESULTS.iter().map(|&(op, _)| op).chain(SYNONYMS.iter().map(|&(op, _)| op));
     let operations: Vec<_> = ruled.chain(families).collect();
@@ -22,6 +23,23 @@ pub fn expand_library(module: &mut Module) {
             }
         }
         cursor.finish();
+    }
+}
+
+/// Gives `afn` to the functions of floats whose instruction the host vouches for.
+fn allow_native_functions(module: &mut Module) {
+    let names = module.target.driver.native_functions.iter();
+    let natives: Vec<_> = names.filter_map(|name| Math::named(name)).collect();
+    for function in module.definitions_with(&natives) {
+        let body = &module.functions[function].body;
+        let is_native = |&inst: &InstId| {
+            body.math(inst).is_some_and(|op| natives.contains(&op))
+                && module.float_kind(body[inst].ty) == Some(FloatKind::Float)
+        };
+        for inst in body.instructions().filter(is_native).collect::<Vec<_>>() {
+            let body = &mut module.functions[function].body;
+            body.set_flags(inst, body[inst].flags | Flags::APPROXIMATE);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! One immutable [`Target`] travels with a module. Lowering asks it which form of an operation to
 //! choose, and module analysis checks the result against it.
 
+mod driver;
 mod environment;
 mod error;
 mod extension;
@@ -10,6 +11,7 @@ mod options;
 mod quirk;
 mod vulkan;
 
+pub use driver::Driver;
 pub use environment::Environment;
 pub use error::TargetError;
 pub use extension::{Extension, ExtensionSet};
@@ -31,6 +33,8 @@ pub struct Target {
     pub extensions: ExtensionSet,
     /// The largest id bound that the consumer takes.
     pub max_id_bound: u32,
+    /// What the host knows of its driver.
+    pub driver: Driver,
     /// The extensions that the user enabled one by one, and not as part of a group.
     named_extensions: ExtensionSet,
     environment: Option<Environment>,
@@ -67,6 +71,7 @@ impl Target {
             fixed_version: None,
             extensions: ExtensionSet::default(),
             max_id_bound: Self::UNIVERSAL_ID_BOUND,
+            driver: Driver::default(),
             named_extensions: ExtensionSet::default(),
             environment: None,
             vulkan: None,

@@ -82,8 +82,8 @@ fn type_variables(module: &mut Module, function: FunctionId) {
 fn must_round_alone(body: &Body, inst: InstId) -> bool {
     let rounds = match body[inst].op {
         Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FMod | Op::FNegate | Op::Dot => true,
-        // Mesa would otherwise drop a narrowing whose result is widened again.
-        Op::FConvert => true,
+        // Mesa would otherwise drop a conversion whose result is converted back.
+        Op::FConvert | Op::ConvertSToF | Op::ConvertUToF => true,
         Op::ExtInst => {
             body.operands(inst).starts_with(&operands![InstructionSet::Glsl, GlslStd450Op::Fma as u32])
         }
@@ -92,7 +92,7 @@ fn must_round_alone(body: &Body, inst: InstId) -> bool {
     rounds && !body[inst].flags.contains(Flags::CONTRACT | Flags::REASSOCIATE)
 }
 
-/// Asks for IEEE's rounding and special values in each format that a kernel computes with, where the device can.
+/// Asks for IEEE's arithmetic, or for flushing, in each format that a kernel computes with, where the device can.
 fn control_floats(module: &mut Module) {
     let calls = CallGraph::new(module);
     for kind in [FloatKind::Half, FloatKind::Float, FloatKind::Double] {
@@ -105,6 +105,10 @@ fn control_floats(module: &mut Module) {
         }
         let reaches_kind = calls.leading_to(module.definitions().into_iter().filter(uses_kind));
         let mut wanted = IEEE_MODES.to_vec();
+        if module.target.driver.flushed_widths.contains(&kind.bits()) {
+            wanted.retain(|&(mode, _)| mode != Mode::DenormPreserve);
+            wanted.push((Mode::DenormFlushToZero, Some(Mode::DenormPreserve)));
+        }
         wanted.retain(|&(mode, _)| {
             Feature::controlling(mode, kind.bits()).is_some_and(|feature| module.target.offers(feature))
         });

@@ -11,7 +11,7 @@ mod sampling;
 mod texels;
 mod variables;
 
-use spirv_llc_mir::spirv::ImageOperands;
+use spirv_llc_mir::spirv::{Dim, ImageChannelOrder, ImageOperands};
 use spirv_llc_mir::{
     Builder, Cursor, FunctionId, InstId, LowerError, Mapping, Module, Op, Report, TypeId, Value, operands,
 };
@@ -155,7 +155,20 @@ fn read(b: &mut Builder<'_>, inst: InstId, variables: &mut Variables, image: Ima
     }
     let channels = texel.channels_type(b);
     let channels = b.emit(if image.is_storage() { Op::ImageRead } else { Op::ImageFetch }, channels, all);
+    let channels = reorder(b, variables, image, channels);
     texel.unpack(b, channels, b.body[inst].ty)
+}
+
+/// Swaps red and blue if the host binds `image` in the other order.
+fn reorder(b: &mut Builder<'_>, variables: &mut Variables, image: Image, channels: Value) -> Value {
+    if image.ty.dim != Dim::DimBuffer || !b.target.driver.lacks_bgra_buffers {
+        return channels;
+    }
+    let order = variables.detail(b, image.parameter, Detail::ChannelOrder);
+    let is_bgra = b.compare_const(Op::IEqual, order, ImageChannelOrder::BGRA as u64);
+    let (ty, swaps) = (b.type_of(channels), b.splat(is_bgra, 4));
+    let swapped = b.emit(Op::VectorShuffle, ty, operands![channels, channels, 2, 1, 0, 3]);
+    b.emit(Op::Select, ty, [swaps, swapped, channels])
 }
 
 fn write(
@@ -170,6 +183,7 @@ fn write(
     }
     let channel_type = |b: &mut Builder<'_>| variables.detail(b, image.parameter, Detail::ChannelType);
     let channels = texel.pack(b, b.body.value(inst, 2), channel_type);
+    let channels = reorder(b, variables, image, channels);
     let (at, view) = (coordinate(b, inst, image), variables.image(b, image, texel));
     b.emit_void(Op::ImageWrite, [view, at, channels]);
     Ok(())

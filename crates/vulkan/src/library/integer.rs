@@ -179,6 +179,9 @@ fn high_product(b: &mut Builder<'_>, signed: bool, ty: TypeId, x: Value, y: Valu
         let high = b.binary_const(Op::ShiftRightLogical, product, bits.into());
         return b.resize(high, bits, false);
     }
+    if b.target.driver.lacks_extended_products {
+        return high_product_of_halves(b, signed, x, y);
+    }
     let element = b.scalar(ty);
     let (op, pair) = (if signed { Op::SMulExtended } else { Op::UMulExtended }, b.struct_type(&[element; 2]));
     from_lanes(b, ty, |b, lane| {
@@ -186,6 +189,28 @@ fn high_product(b: &mut Builder<'_>, signed: bool, ty: TypeId, x: Value, y: Valu
         let product = b.emit(op, pair, factors);
         b.extract(product, 1)
     })
+}
+
+/// Long multiplication with digits of half the width. The upper digits carry the sign.
+fn high_product_of_halves(b: &mut Builder<'_>, signed: bool, x: Value, y: Value) -> Value {
+    let half = u64::from(width(b, x) / 2);
+    let shift = if signed { Op::ShiftRightArithmetic } else { Op::ShiftRightLogical };
+    let digits = |b: &mut Builder<'_>, number| {
+        [b.binary_const(Op::BitwiseAnd, number, (1 << half) - 1), b.binary_const(shift, number, half)]
+    };
+    let multiply_add = |b: &mut Builder<'_>, left, right, addend| {
+        let product = b.binary(Op::IMul, left, right);
+        b.binary(Op::IAdd, product, addend)
+    };
+    let ([x_low, x_high], [y_low, y_high]) = (digits(b, x), digits(b, y));
+    let lowest = b.binary(Op::IMul, x_low, y_low);
+    let carry = b.binary_const(Op::ShiftRightLogical, lowest, half);
+    let first = multiply_add(b, x_high, y_low, carry);
+    let [middle, first_carry] = digits(b, first);
+    let second = multiply_add(b, x_low, y_high, middle);
+    let second_carry = b.binary_const(shift, second, half);
+    let carries = b.binary(Op::IAdd, first_carry, second_carry);
+    multiply_add(b, x_high, y_high, carries)
 }
 
 /// Adds in twice the width, and saturates unless the high half only extends the low one.
