@@ -159,7 +159,7 @@ pub type Job = (Program, Vec<Launch>);
 pub struct Outcome {
     /// For each argument, the bytes of its buffer or image. Other arguments have none.
     pub memory: Vec<Vec<u8>>,
-    /// The shortest run, by the device's own clock. Only OpenCL measures it.
+    /// The shortest run, by the device's own clock. Where Vulkan has no such clock, the mean by the host's.
     pub nanoseconds: u64,
     /// What all launches of the job printed.
     pub printed: String,

@@ -51,6 +51,14 @@ impl Runtime {
         &self.name
     }
 
+    /// What runs the kernels, for a report of their times.
+    pub fn device(&self) -> Result<String> {
+        match &self.driver {
+            Driver::OpenCl(_) => Ok(self.name.clone()),
+            Driver::Vulkan(driver) => driver.device(),
+        }
+    }
+
     /// What its modules are compiled for.
     pub fn target(&self) -> Target {
         self.target

@@ -63,6 +63,12 @@ impl Driver {
         }
     }
 
+    /// The name of the device, and the version of its driver.
+    pub(crate) fn device(&self) -> Result<String> {
+        let scratch = tempfile::tempdir()?;
+        Ok(run(self.runner(scratch.path())?.arg("--device"), &[])?.text().trim().to_owned())
+    }
+
     pub(crate) fn run_all(&self, program: &Program, launches: &[Launch]) -> Result<Vec<Outcome>> {
         let scratch = tempfile::tempdir()?;
         let results = scratch.path().join("results");

@@ -8,11 +8,14 @@ use ash::vk;
 use spirv_llc_tests::vulkan::FEATURES;
 
 use crate::Result;
+use crate::clock::Clock;
 use crate::instance::{FeatureChain, Instance};
 
 /// A device with one queue for compute work.
 pub(crate) struct Device {
     pub(crate) api: ash::Device,
+    /// Nothing if the queue has no timestamps.
+    pub(crate) clock: Option<Clock>,
     queue: vk::Queue,
     pool: vk::CommandPool,
     memory: vk::PhysicalDeviceMemoryProperties,
@@ -65,7 +68,15 @@ impl Device {
             info.p_next = features.link().cast();
             let api = instance.create_device(*physical, &info, None)?;
             let pool = vk::CommandPoolCreateInfo::default().queue_family_index(family);
+            let clock = Clock {
+                bits: families[family as usize].timestamp_valid_bits,
+                nanoseconds_per_tick: instance
+                    .get_physical_device_properties(*physical)
+                    .limits
+                    .timestamp_period,
+            };
             Ok(Self {
+                clock: (clock.bits > 0).then_some(clock),
                 queue: api.get_device_queue(family, 0),
                 pool: api.create_command_pool(&pool, None)?,
                 memory: instance.get_physical_device_memory_properties(*physical),
@@ -137,12 +148,15 @@ impl Device {
         unsafe { self.api.cmd_pipeline_barrier(commands, all, later, flags, &[barrier], &[], &[]) };
     }
 
-    /// The first of the `allowed` types of memory that host and device share without flushes.
+    /// One of the `allowed` types of memory that host and device share without flushes. The device's own comes
+    /// first, because a kernel's time would otherwise be that of the bus.
     fn shared_memory_type(&self, allowed: u32) -> Result<u32> {
-        let wanted = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let mut types = (0..).zip(self.memory.memory_types_as_slice());
-        let found =
-            types.find(|(index, kind)| allowed >> index & 1 == 1 && kind.property_flags.contains(wanted));
+        let shared = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        let first_with = |wanted| {
+            let mut types = (0..).zip(self.memory.memory_types_as_slice());
+            types.find(|(index, kind)| allowed >> index & 1 == 1 && kind.property_flags.contains(wanted))
+        };
+        let found = first_with(shared | vk::MemoryPropertyFlags::DEVICE_LOCAL).or_else(|| first_with(shared));
         Ok(found.ok_or("the device shares no memory with the host")?.0)
     }
 

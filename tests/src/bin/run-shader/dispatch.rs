@@ -6,7 +6,7 @@ use std::ffi::CString;
 use ash::vk;
 
 use crate::device::{Device, Resource};
-use crate::{Result, images};
+use crate::{Result, clock, images};
 
 const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
 const BIND_POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::COMPUTE;
@@ -33,14 +33,14 @@ pub(crate) struct Dispatch {
 }
 
 impl Dispatch {
-    /// Runs the kernel, and waits until the host can see what it wrote.
-    pub(crate) fn run(&self, device: &Device) -> Result {
+    /// Runs the kernel, and waits until the host can see what it wrote. Gives its time in nanoseconds.
+    pub(crate) fn run(&self, device: &Device) -> Result<u64> {
         let api = &device.api;
         let set_layouts = self.set_layouts(api)?;
         let layout = self.layout(api, &set_layouts)?;
         let (pipeline, sets) = (self.pipeline(api, layout)?, self.sets(api, &set_layouts)?);
         // SAFETY: every object belongs to the device, and is never destroyed.
-        device.submit(|commands| unsafe {
+        clock::shortest_run(device, self.repeats, |commands| unsafe {
             api.cmd_bind_pipeline(commands, BIND_POINT, pipeline);
             if !sets.is_empty() {
                 api.cmd_bind_descriptor_sets(commands, BIND_POINT, layout, 0, &sets, &[]);
@@ -48,11 +48,8 @@ impl Dispatch {
             if !self.push_constants.is_empty() {
                 api.cmd_push_constants(commands, layout, STAGE, 0, &self.push_constants);
             }
-            for _ in 0..self.repeats {
-                let [x, y, z] = self.groups;
-                api.cmd_dispatch(commands, x, y, z);
-                device.barrier(commands);
-            }
+            let [x, y, z] = self.groups;
+            api.cmd_dispatch(commands, x, y, z);
         })
     }
 

@@ -44,6 +44,16 @@ impl Instance {
         }
     }
 
+    /// The name of the device, and the version of its driver. It needs Vulkan 1.2.
+    pub(crate) fn describe(&self) -> Result<String> {
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+        // SAFETY: both structures outlive the call.
+        unsafe { self.api.get_physical_device_properties2(self.physical, &mut properties) };
+        let device = properties.properties.device_name_as_c_str()?.to_str()?.to_owned();
+        Ok(format!("{device} with the driver {}", driver.driver_info_as_c_str()?.to_str()?))
+    }
+
     /// The names of the device's extensions and of those of [`FEATURES`] that it has, and its size of subgroups.
     pub(crate) fn offers(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();

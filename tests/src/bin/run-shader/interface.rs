@@ -114,13 +114,13 @@ impl<'a> Module<'a> {
         for (fact, data) in facts {
             binder.follow(fact, *data)?;
         }
-        binder.finish()?.run(self.device)?;
+        let nanoseconds = binder.finish()?.run(self.device)?;
         let mut memory: Vec<_> =
             buffers.iter().map(|buffer| buffer.map(Buffer::read).unwrap_or_default()).collect();
         for (ordinal, image) in images {
             memory[ordinal as usize] = image.read(self.device)?;
         }
-        Ok(Outcome { memory, ..Outcome::default() })
+        Ok(Outcome { memory, nanoseconds, ..Outcome::default() })
     }
 }
 

@@ -2,10 +2,11 @@
 //! NonSemantic.ClspvReflection says. Any message of the validation layers fails the run.
 //!
 //! The first argument is the minor version of Vulkan. The second names the file for the outcomes, or is
-//! `--features` to print what the device has.
+//! `--features` to print what the device has, or `--device` to print its name.
 
 #![expect(unsafe_code, reason = "Vulkan is a C interface")]
 
+mod clock;
 mod device;
 mod dispatch;
 mod images;
@@ -41,6 +42,10 @@ fn serve() -> Result {
     let instance = Instance::new(version.parse()?)?;
     if results == "--features" {
         println!("{}", instance.offers()?.join(" "));
+        return Ok(());
+    }
+    if results == "--device" {
+        println!("{}", instance.describe()?);
         return Ok(());
     }
     let (Program::Spirv(bytes), launches): Job = borsh::from_reader(&mut io::stdin().lock())? else {
