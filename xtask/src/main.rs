@@ -73,8 +73,8 @@ const TASKS: &[Task] = &[
     },
     Task {
         name: "bench",
-        arguments: "[FOLDER] [compile-time | scaling | large-module | run-time | rewrites]... [--publish]",
-        summary: "Measure against llc on the kernels in FOLDER; --publish rewrites docs/performance.md",
+        arguments: "[FOLDER] [[vulkan-]compile-time | [vulkan-]scaling | large-module | [vulkan-]run-time | rewrites]... [--publish]",
+        summary: "Measure against llc and clspv on the kernels in FOLDER; --publish rewrites docs/performance.md",
         run: bench::run,
     },
     Task {

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use std::{fs, thread};
+use std::{env, fs, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use spirv_llc_toolchain::{Prefix, llvm_tool, on_path};
 use wait4::Wait4;
 
+use super::clspv;
 use crate::shell::Run;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,10 @@ pub(super) enum Contender {
     /// llc with this `-O` flag.
     Llc(&'static str),
     Translator,
+    /// The program that `CLSPV` names. Its input comes from [`clspv::input`].
+    Clspv,
+    /// The same, asked only for its version: what it and any wrapper around it take to start.
+    ClspvStart,
     /// The same binary as [`Self::Ours`], stopped when LLVM has read and verified the input.
     Floor,
 }
@@ -33,7 +38,19 @@ pub(super) struct Contenders {
     ours: PathBuf,
     llc: PathBuf,
     translator: Option<PathBuf>,
+    clspv: Option<PathBuf>,
     output: PathBuf,
+}
+
+impl Contender {
+    fn is_clspv(self) -> bool {
+        matches!(self, Self::Clspv | Self::ClspvStart)
+    }
+
+    /// clspv is slow even on the smallest input.
+    fn most_runs(self) -> usize {
+        if self.is_clspv() { 3 } else { MOST_RUNS }
+    }
 }
 
 const MOST_RUNS: usize = 5;
@@ -44,7 +61,15 @@ impl Contenders {
     pub(super) fn find(ours: PathBuf, scratch: &Path) -> Result<Self> {
         let with_pocl = Some(Prefix::Pocl.path().join("bin/llvm-spirv-19")).filter(|path| path.exists());
         let translator = ["llvm-spirv-22", "llvm-spirv"].into_iter().find_map(on_path).or(with_pocl);
-        Ok(Self { ours, llc: llvm_tool("llc")?, translator, output: scratch.join("output.spv") })
+        let clspv = env::var_os("CLSPV").filter(|path| !path.is_empty()).map(PathBuf::from);
+        if let Some(program) = &clspv {
+            ensure!(program.is_file(), "CLSPV names {}, which is not a file", program.display());
+        }
+        Ok(Self { ours, llc: llvm_tool("llc")?, translator, clspv, output: scratch.join("output.spv") })
+    }
+
+    pub(super) fn has_clspv(&self) -> bool {
+        self.clspv.is_some()
     }
 
     /// A sentence about the machine and the programs.
@@ -76,9 +101,15 @@ impl Contenders {
             Contender::Ours(level) => (&self.ours, &[level, "-filetype=obj"]),
             Contender::Llc(level) => (&self.llc, &[level, "-filetype=obj"]),
             Contender::Translator => (self.translator.as_ref()?, &[]),
+            Contender::Clspv => (self.clspv.as_ref()?, &[clspv::FLAGS]),
+            Contender::ClspvStart => (self.clspv.as_ref()?, &["--version"]),
             Contender::Floor => (&self.ours, &["-stop-after=verify"]),
         };
         let mut command = Command::new(program);
+        if contender.is_clspv() {
+            command = Command::new("timeout");
+            command.arg(clspv::TIME_LIMIT).arg(program);
+        }
         command.args(flags.iter().flat_map(|flag| flag.split(' '))).arg(input).arg("-o").arg(&self.output);
         Some(command)
     }
@@ -96,11 +127,19 @@ impl Contenders {
         field: [Contender; N],
         input: &Path,
     ) -> Result<[Option<Cost>; N]> {
+        self.race_on(field.map(|contender| (contender, input)))
+    }
+
+    /// The same, with an input for each.
+    pub(super) fn race_on<const N: usize>(
+        &self,
+        field: [(Contender, &Path); N],
+    ) -> Result<[Option<Cost>; N]> {
         let mut best = [None::<Cost>; N];
         let mut spent = [0.0; N];
-        for _ in 0..MOST_RUNS {
-            for ((contender, best), spent) in field.into_iter().zip(&mut best).zip(&mut spent) {
-                if *spent >= ENOUGH_SECONDS {
+        for run in 0..MOST_RUNS {
+            for (((contender, input), best), spent) in field.into_iter().zip(&mut best).zip(&mut spent) {
+                if *spent >= ENOUGH_SECONDS || run >= contender.most_runs() {
                     continue;
                 }
                 let cost = self.run_once(contender, input)?;
@@ -114,7 +153,7 @@ impl Contenders {
     fn run_once(&self, contender: Contender, input: &Path) -> Result<Option<Cost>> {
         let Some(mut command) = self.command(contender, input) else { return Ok(None) };
         // Cargo's library path would slow the start of the contenders that load shared libraries.
-        command.env_remove("LD_LIBRARY_PATH").stderr(Stdio::null());
+        command.env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
         if matches!(contender, Contender::Ours(_) | Contender::Floor) {
             // Straight after its own last run, the binary would gain a fifth from the processor's caches.
             Command::new(&self.llc).arg("--version").read()?;
@@ -125,8 +164,11 @@ impl Contenders {
         if !usage.status.success() {
             return Ok(None);
         }
-        let output_bytes = fs::metadata(&self.output)?.len() as f64;
-        fs::remove_file(&self.output)?;
+        let mut output_bytes = 0.0;
+        if contender != Contender::ClspvStart {
+            output_bytes = fs::metadata(&self.output)?.len() as f64;
+            fs::remove_file(&self.output)?;
+        }
         Ok(Some(Cost { seconds, peak_bytes: usage.rusage.maxrss as f64, output_bytes }))
     }
 }

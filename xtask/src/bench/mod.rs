@@ -1,26 +1,29 @@
-//! `cargo xtask bench`: the release build beside llc, llvm-spirv and LLVM's reader alone.
+//! `cargo xtask bench`: the release build beside llc, llvm-spirv, clspv and LLVM's reader alone.
 //!
 //! Each part prints a Markdown table. With `--publish` the tables and the chart replace those of
 //! `docs/performance.md`.
 
 mod chart;
+mod clspv;
 mod compile_time;
 mod measure;
 mod page;
 mod rewrites;
 mod run_time;
 mod scaling;
+mod summary;
 mod synthetic;
+mod vulkan;
 
-use std::fs;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 
 use self::measure::Contenders;
-use crate::setup::needs::{BUILD, CLANG, TEST, VALIDATOR};
+use crate::setup::needs::{BUILD, CLANG, TEST, VALIDATOR, VULKAN};
 use crate::setup::provide;
-use crate::shell::{release_compiler, root, target_dir};
+use crate::shell::{modules_in, release_compiler, root, target_dir};
 
 struct Bench {
     contenders: Contenders,
@@ -31,15 +34,28 @@ struct Bench {
     chart: PathBuf,
 }
 
+impl Bench {
+    /// The user's kernels, or else the benchmark's own.
+    fn inputs(&self) -> Result<Vec<PathBuf>> {
+        match &self.kernels {
+            Some(folder) => modules_in(folder),
+            None => ["-O0", "-O2"].into_iter().map(|level| run_time::bitcode(self, level)).collect(),
+        }
+    }
+}
+
 type Part = fn(&Bench) -> Result<String>;
 
-/// The name of a part is also that of its place in the page. Run time is last because its buffers
-/// enlarge this process, and Linux counts a parent's peak memory in that of its children.
+/// The name of a part is also that of its place in the page. Those that measure memory are first,
+/// because the others enlarge this process, and Linux counts a parent's peak memory in that of its children.
 const PARTS: &[(&str, Part)] = &[
     ("compile-time", compile_time::report),
     ("scaling", scaling::report),
     ("large-module", scaling::report_large_module),
+    ("vulkan-scaling", vulkan::scaling::report),
+    ("vulkan-compile-time", vulkan::compile_time::report),
     ("run-time", run_time::report),
+    ("vulkan-run-time", vulkan::run_time::report),
     ("rewrites", rewrites::report),
 ];
 
@@ -58,16 +74,16 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     }
     let is_chosen = |name| chosen.is_empty() || chosen.contains(&name);
     ensure!(
-        !publish || kernels.is_some() || !is_chosen("compile-time"),
+        !publish || kernels.is_some() || !(is_chosen("compile-time") || is_chosen("vulkan-compile-time")),
         "--publish needs a folder of kernels"
     );
 
-    provide(&[BUILD, CLANG, VALIDATOR, TEST])?;
+    provide(&[BUILD, CLANG, VALIDATOR, TEST, VULKAN])?;
     let scratch = target_dir().join("bench");
     fs::create_dir_all(&scratch)?;
     let chart = if publish { root().join("docs") } else { scratch.clone() }.join("compile-time.svg");
-    let bench =
-        Bench { contenders: Contenders::find(release_compiler()?, &scratch)?, kernels, scratch, chart };
+    let ours = env::var_os("SPIRV_LLC").map_or_else(release_compiler, |path| Ok(path.into()))?;
+    let bench = Bench { contenders: Contenders::find(ours, &scratch)?, kernels, scratch, chart };
 
     let show = |name: &str, text: String| {
         println!("\n{text}");

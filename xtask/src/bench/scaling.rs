@@ -16,8 +16,7 @@ pub(super) fn report(bench: &Bench) -> Result<String> {
         ["N", "llc", "llvm-spirv", "spirv-llc", "Time at 10 N", "Memory at 10 N", "Floor's time at 10 N"];
     let mut rows = vec![row("Dimension", header)];
     for dimension in DIMENSIONS {
-        let small = dimension.bitcode(dimension.count, &bench.scratch)?;
-        let large = dimension.bitcode(10 * dimension.count, &bench.scratch)?;
+        let [small, large] = dimension.both_sizes(&bench.scratch)?;
         // At the larger size these two can take minutes.
         let peers = bench.contenders.race([Llc("-O0"), Translator], &small)?;
         let [llc, translator] = peers.map(|cost| cell(cost.map(|cost| cost.seconds), time));

@@ -11,7 +11,7 @@ pub(super) struct Dimension {
     pub(super) name: &'static str,
     /// The smaller of the two sizes measured. Ten times this is still within SPIR-V's limits.
     pub(super) count: u32,
-    write: fn(&mut dyn Write, u32) -> Result<()>,
+    pub(super) write: fn(&mut dyn Write, u32) -> Result<()>,
 }
 
 pub(super) const DIMENSIONS: &[Dimension] = &[
@@ -36,6 +36,11 @@ pub(super) const LARGE_MODULE: Dimension =
     Dimension { name: "long kernels", count: 10_000, write: |ir, count| kernels(ir, count, 125) };
 
 impl Dimension {
+    /// Writes the module at its own size and at ten times that.
+    pub(super) fn both_sizes(&self, folder: &Path) -> anyhow::Result<[PathBuf; 2]> {
+        Ok([self.bitcode(self.count, folder)?, self.bitcode(10 * self.count, folder)?])
+    }
+
     /// Writes the module with `count` of its things to a bitcode file in `folder`.
     pub(super) fn bitcode(&self, count: u32, folder: &Path) -> anyhow::Result<PathBuf> {
         let path = folder.join(format!("{}-{count}.bc", self.name.replace(' ', "-")));
@@ -52,9 +57,13 @@ impl Dimension {
     }
 }
 
-const PARAMETERS: &str = "(ptr addrspace(1) %out, i32 %x)";
+pub(super) const PARAMETERS: &str = "(ptr addrspace(1) %out, i32 %x)";
 
-fn kernel(ir: &mut dyn Write, number: u32, body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub(super) fn kernel(
+    ir: &mut dyn Write,
+    number: u32,
+    body: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     writeln!(ir, "define spir_kernel void @kernel{number}{PARAMETERS} {{\nentry:")?;
     body(ir)?;
     writeln!(ir, "ret void\n}}")
@@ -116,7 +125,7 @@ fn globals(ir: &mut dyn Write, count: u32) -> Result<()> {
     kernel(ir, 0, |ir| (0..count).try_for_each(|i| writeln!(ir, "store i32 %x, ptr addrspace(1) @global{i}")))
 }
 
-fn call_depth(ir: &mut dyn Write, count: u32) -> Result<()> {
+pub(super) fn call_depth(ir: &mut dyn Write, count: u32) -> Result<()> {
     kernel(ir, 0, |ir| writeln!(ir, "call spir_func void @f0{PARAMETERS}"))?;
     for i in 0..count {
         writeln!(
@@ -125,7 +134,7 @@ fn call_depth(ir: &mut dyn Write, count: u32) -> Result<()> {
         )?;
         writeln!(ir, "call spir_func void @f{}{PARAMETERS}\nret void\n}}", i + 1)?;
     }
-    writeln!(ir, "declare spir_func void @f{count}{PARAMETERS}")
+    writeln!(ir, "define internal spir_func void @f{count}{PARAMETERS} {{\nret void\n}}")
 }
 
 fn switch_cases(ir: &mut dyn Write, count: u32) -> Result<()> {
@@ -139,7 +148,7 @@ fn switch_cases(ir: &mut dyn Write, count: u32) -> Result<()> {
     })
 }
 
-fn phi_inputs(ir: &mut dyn Write, count: u32) -> Result<()> {
+pub(super) fn phi_inputs(ir: &mut dyn Write, count: u32) -> Result<()> {
     kernel(ir, 0, |ir| {
         writeln!(ir, "br label %b0")?;
         for i in 0..count {
