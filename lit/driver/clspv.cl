@@ -53,9 +53,8 @@
 // LIMIT: expected at least 128
 // RUN: not ls bad.spv
 
-// RUN: spirv-llc clspv -DKERNEL -DHELPER -DSCALE=2 -pod-ubo --use-native-builtins=sin, < %s 2>&1 | FileCheck %s --check-prefix=VAIN
+// RUN: spirv-llc clspv -DKERNEL -DHELPER -DSCALE=2 -pod-ubo < %s 2>&1 | FileCheck %s --check-prefix=VAIN
 // VAIN: warning: -pod-ubo has no effect
-// VAIN: warning: --use-native-builtins has no effect
 
 #ifdef WHOLE
 #include "header.h"

@@ -12,6 +12,7 @@ macro_rules! tests {
 
 mod atomics;
 mod builtins;
+mod clspv;
 mod corners;
 mod cuda;
 mod exact;
@@ -46,6 +47,7 @@ const TOPICS: &[&[Test]] = &[
     builtins::expressions::TESTS,
     builtins::kernels::TESTS,
     builtins::producers::TESTS,
+    clspv::TESTS,
     corners::TESTS,
     cuda::TESTS,
     exact::TESTS,

@@ -1,7 +1,7 @@
 //! What to compile for, and how.
 
 use spirv_llc_passes::Undefined;
-use spirv_llc_target::Version;
+use spirv_llc_target::{Driver, Version};
 
 /// How much the module is rewritten. Every level above [`O0`](Self::O0) is the same today.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +45,7 @@ pub struct Options {
     pub(crate) target_env: Option<String>,
     pub(crate) vulkan_buffers: Option<String>,
     pub(crate) vulkan_features: Vec<String>,
+    pub(crate) driver: Driver,
     pub(crate) splits_launches: bool,
     pub(crate) printf_buffer_bytes: Option<u32>,
     pub(crate) extensions: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use spirv_llc_mir::Diagnostic;
+use spirv_llc_mir::{Diagnostic, Math};
 
 use super::flag::Action::{Clang, Ignore, Parse, Path, Refuse, Switch, Text, Warn};
 use super::flag::{Flag, Section, number, warn};
@@ -158,6 +158,31 @@ pub(super) const CLSPV: Section = Section {
             Parse(|c, widths| control_floats(c, "shaderDenormPreserveFloat", widths)),
         ),
         Flag::new(
+            "-denorm-flush-to-zero=WIDTHS",
+            "Flush the subnormal numbers of these widths",
+            Parse(flush),
+        ),
+        Flag::new(
+            "--use-native-builtins=LIST",
+            "Compute these functions of float as if they had afn: fma and some others with the device's instruction",
+            Text(|c, list| c.options.driver.native_functions.extend(items(list).map(str::to_owned))),
+        ),
+        Flag::new(
+            "-cl-native-math",
+            "The same for every function, and -cl-fast-relaxed-math",
+            Switch(set_native_math),
+        ),
+        Flag::new(
+            "-hack-mul-extended",
+            "Use neither OpSMulExtended nor OpUMulExtended for mul_hi and wide products",
+            Switch(|c, on| c.options.driver.lacks_extended_products = on),
+        ),
+        Flag::new(
+            "-hack-image1d-buffer-bgra",
+            "Swap red and blue in a buffer image whose order is CL_BGRA",
+            Switch(|c, on| c.options.driver.lacks_bgra_buffers = on),
+        ),
+        Flag::new(
             "-cl-arm-integer-dot-product",
             "Declare arm_dot and its relatives; the device has shaderIntegerDotProduct",
             Switch(set_dot_products),
@@ -172,6 +197,7 @@ pub(super) const CLSPV: Section = Section {
             "The device's limit. No module passes 16384",
             Parse(|_, bytes| check_limit(bytes, 16_384)),
         ),
+        Flag::new("-hack-convert-to-float", "A driver is never free to drop a conversion to a float", Ignore),
         Flag::new("-enable-printf", "printf needs no option", Ignore),
         Flag::new("-global-offset", "The global offset always counts", Ignore),
         Flag::new("-work-dim", "The number of dimensions always comes from the host", Ignore),
@@ -233,29 +259,16 @@ pub(super) const BUILD_OPTIONS: Section = Section {
     ],
 };
 
-const SAME_LIBRARY: &str =
-    "builtins keep OpenCL's accuracy; call native_sin and the like for the device's own";
 const FIXED_INTERFACE: &str = "there is one way to pass arguments, which the reflection describes";
-const NO_WORKAROUND: &str = "this workaround for a driver is not provided";
 
 pub(super) const UNPROVIDED: Section = Section {
     title: "Of clspv, but a warning or an error here",
     flags: &[
-        Flag::new("--use-native-builtins=LIST", SAME_LIBRARY, Warn),
-        Flag::new("-cl-native-math", SAME_LIBRARY, Warn),
-        Flag::new(
-            "-denorm-flush-to-zero=WIDTHS",
-            "the driver chooses whether to flush subnormal numbers",
-            Warn,
-        ),
         Flag::new("-pod-ubo", FIXED_INTERFACE, Warn),
         Flag::new("-constant-args-ubo", FIXED_INTERFACE, Warn),
         Flag::new("-cluster-pod-kernel-args[=BOOL]", FIXED_INTERFACE, Warn),
         Flag::new("-distinct-kernel-descriptor-sets", FIXED_INTERFACE, Warn),
         Flag::new("-global-offset-push-constant", FIXED_INTERFACE, Warn),
-        Flag::new("-hack-mul-extended", NO_WORKAROUND, Warn),
-        Flag::new("-hack-convert-to-float", NO_WORKAROUND, Warn),
-        Flag::new("-hack-image1d-buffer-bgra", NO_WORKAROUND, Warn),
         Flag::new("-vulkan-memory-model", "modules use the GLSL450 memory model", Refuse),
         Flag::new("-mfmt=FORMAT", "the module is written as binary; xxd -i makes C of it", Refuse),
     ],
@@ -378,6 +391,18 @@ fn control_floats(command: &mut Command, property: &str, widths: &str) -> Result
         set_feature(command, &format!("{property}{width}"), true);
     }
     Ok(())
+}
+
+fn flush(command: &mut Command, widths: &str) -> Result<(), String> {
+    command.options.driver.flushed_widths.extend(items(widths).flat_map(str::parse::<u32>));
+    control_floats(command, "shaderDenormFlushToZeroFloat", widths)
+}
+
+fn set_native_math(command: &mut Command, on: bool) {
+    if on {
+        command.options.driver.native_functions.extend(Math::ALL.iter().map(|op| op.name().to_owned()));
+        command.opencl_c.clang_flags.push("-cl-fast-relaxed-math".into());
+    }
 }
 
 fn check_limit(bytes: &str, least: u64) -> Result<(), String> {

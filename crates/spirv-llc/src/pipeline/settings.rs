@@ -81,6 +81,7 @@ fn configure(options: &Options, triple: &str) -> Result<Target, Diagnostic> {
             target.fixed_version = Some(target.fixed_version.map_or(highest, |fixed| fixed.min(highest)));
         }
         target.max_id_bound = options.max_id_bound.unwrap_or(target.max_id_bound);
+        target.driver = options.driver.clone();
         if options.no_image_support {
             target.disable_images();
         }
