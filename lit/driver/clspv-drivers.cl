@@ -17,10 +17,18 @@
 // CHECK:     OpImageWrite
 
 // RUN: spirv-llc clspv %s -cl-native-math --fatal-warnings --validate -o - | spirv-dis - | FileCheck %s --check-prefix=NATIVE
+// NATIVE: OpExtInst %float %{{.*}} Exp
 // NATIVE: OpExtInst %v4float %{{.*}} Fma
+
+/// Vulkan's bound for `Exp` is looser than that of OpenCL's relaxed `exp`.
+// RUN: spirv-llc clspv %s -cl-fast-relaxed-math -o - | spirv-dis - | FileCheck %s --check-prefix=RELAXED --implicit-check-not=' Exp '
+// RELAXED: OpExtInst %float %{{.*}} Sin
 
 kernel void k(global uint *p, image1d_buffer_t in, write_only image1d_buffer_t out) {
   p[0] = mul_hi(p[1], p[2]);
+#ifdef __FAST_RELAXED_MATH__
+  p[3] = exp(sin((float)p[3]));
+#endif
   float4 texel = read_imagef(in, 0);
   write_imagef(out, 0, fma(texel, texel, texel));
 }

@@ -9,7 +9,7 @@ use crate::term::{Term, evaluate};
 /// Runs the pass. Of the operations on floats it leaves `fabs`, `copysign`, the roundings to integers, `fmin`, `fmax`,
 /// the multiply-adds, `fmod`, `sqrt`, `rsqrt` and the `native_` ones. No `rsqrt` or transcendental of a double is left.
 pub fn expand_library(module: &mut Module) {
-    allow_native_functions(module);
+    heed_driver(module);
     let families = FAMILIES.iter().flat_map(|family| [family.half, family.native]);
     let ruled = RESULTS.iter().map(|&(op, _)| op).chain(SYNONYMS.iter().map(|&(op, _)| op));
     let operations: Vec<_> = ruled.chain(families).collect();
@@ -26,19 +26,28 @@ pub fn expand_library(module: &mut Module) {
     }
 }
 
-/// Gives `afn` to the functions of floats whose instruction the host vouches for.
-fn allow_native_functions(module: &mut Module) {
-    let names = module.target.driver.native_functions.iter();
-    let natives: Vec<_> = names.filter_map(|name| Math::named(name)).collect();
-    for function in module.definitions_with(&natives) {
+/// Gives `afn` to the functions of floats whose instruction the host vouches for. Takes it from those whose
+/// instruction may break the host's promise: Vulkan allows 3 + 2|x| ULP, and OpenCL rounds that down.
+fn heed_driver(module: &mut Module) {
+    let driver = &module.target.driver;
+    let natives: Vec<_> = driver.native_functions.iter().filter_map(|name| Math::named(name)).collect();
+    let doubtful: &[_] = if driver.promises_relaxed_bounds { &[Math::Exp, Math::Exp2] } else { &[] };
+    set_approximate(module, doubtful, false);
+    set_approximate(module, &natives, true);
+}
+
+fn set_approximate(module: &mut Module, operations: &[Math], is_allowed: bool) {
+    for function in module.definitions_with(operations) {
         let body = &module.functions[function].body;
-        let is_native = |&inst: &InstId| {
-            body.math(inst).is_some_and(|op| natives.contains(&op))
+        let is_named = |&inst: &InstId| {
+            body.math(inst).is_some_and(|op| operations.contains(&op))
                 && module.float_kind(body[inst].ty) == Some(FloatKind::Float)
         };
-        for inst in body.instructions().filter(is_native).collect::<Vec<_>>() {
+        for inst in body.instructions().filter(is_named).collect::<Vec<_>>() {
             let body = &mut module.functions[function].body;
-            body.set_flags(inst, body[inst].flags | Flags::APPROXIMATE);
+            let mut flags = body[inst].flags;
+            flags.set(Flags::APPROXIMATE, is_allowed);
+            body.set_flags(inst, flags);
         }
     }
 }

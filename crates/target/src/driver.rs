@@ -5,6 +5,8 @@
 pub struct Driver {
     /// The functions of `float`, by their names in OpenCL C, for which the device's instruction is good enough.
     pub native_functions: Vec<String>,
+    /// Whether `afn` stands for `-cl-fast-relaxed-math`, whose bounds the host promises.
+    pub promises_relaxed_bounds: bool,
     /// The widths of the floats whose subnormal numbers it is to flush.
     pub flushed_widths: Vec<u32>,
     /// Whether it gets `OpSMulExtended` and `OpUMulExtended` wrong.

@@ -16,6 +16,17 @@ const EXTENSIONS: &str = "-all,+cl_clang_storage_class_specifiers,+cl_khr_byte_a
     +cl_khr_subgroups,+cl_khr_subgroup_ballot,+cl_khr_subgroup_non_uniform_vote,+cl_khr_subgroup_shuffle,\
     +cl_khr_subgroup_rotate";
 
+/// The macros that declare the dot products of integers. `-cl-ext` would define some only for OpenCL C 3.0.
+const DOT_PRODUCTS: [&str; 7] = [
+    "cl_khr_integer_dot_product",
+    "__opencl_c_integer_dot_product_input_4x8bit",
+    "__opencl_c_integer_dot_product_input_4x8bit_packed",
+    "cl_arm_integer_dot_product_int8",
+    "cl_arm_integer_dot_product_accumulate_int8",
+    "cl_arm_integer_dot_product_accumulate_int16",
+    "cl_arm_integer_dot_product_accumulate_saturate_int8",
+];
+
 /// The device that clspv assumes: it has every type, and no way to control floats.
 const DEVICE: &str = "+shaderInt8,+shaderFloat16,+storageBuffer8BitAccess,+shaderSubgroupExtendedTypes,\
     -shaderIntegerDotProduct,-shaderRoundingModeRTEFloat16,-shaderRoundingModeRTEFloat32,\
@@ -46,6 +57,7 @@ impl Command {
         self.options.target_env = Some("vulkan1.1".to_owned());
         self.options.vulkan_buffers = Some("descriptors".to_owned());
         self.options.vulkan_features.push(DEVICE.to_owned());
+        self.options.driver.promises_relaxed_bounds = true;
         // clspv does not declare these, so clvk refuses a module that does.
         self.options.avoided_capabilities.push("StorageBuffer8BitAccess,StorageBuffer16BitAccess".to_owned());
     }
@@ -73,16 +85,21 @@ impl Command {
                 extensions += &format!(",{}{name}", sign(is_there));
             }
         }
+        // Kernels count on the body of a function that is only `inline`. clang emits it when it expects to optimise,
+        // and keeps it when it expects a link to follow.
+        let level: &[_] = match self.options.opt_level {
+            OptLevel::O0 => &["-O1", "-Xclang", "-disable-llvm-passes"],
+            _ => &["-O2", "-flto"],
+        };
         let own = [
             if source.has_64_bits { "--target=spirv64" } else { "--target=spirv32" },
-            if self.options.opt_level == OptLevel::O0 { "-O0" } else { "-O2" },
             if has_images { "-D__IMAGE_SUPPORT__=1" } else { "-U__IMAGE_SUPPORT__" },
             "-DVULKAN=100",
             &format!("-D__OPENCL_VERSION__={}", source.version),
             "-Xclang",
             &extensions,
         ];
-        own.into_iter().map(OsString::from).chain(source.clang_flags.iter().cloned()).collect()
+        level.iter().chain(&own).map(OsString::from).chain(source.clang_flags.iter().cloned()).collect()
     }
 }
 
@@ -184,7 +201,7 @@ pub(super) const CLSPV: Section = Section {
         ),
         Flag::new(
             "-cl-arm-integer-dot-product",
-            "Declare arm_dot and its relatives; the device has shaderIntegerDotProduct",
+            "Declare arm_dot, the integer dot and their relatives; the device has shaderIntegerDotProduct",
             Switch(set_dot_products),
         ),
         Flag::new(
@@ -354,11 +371,8 @@ fn set_bytes(command: &mut Command, is_there: bool) {
 fn set_dot_products(command: &mut Command, is_there: bool) {
     set_feature(command, "shaderIntegerDotProduct", is_there);
     if is_there {
-        let kinds = ["int8", "accumulate_int8", "accumulate_int16", "accumulate_saturate_int8"];
-        command
-            .opencl_c
-            .clang_flags
-            .extend(kinds.map(|kind| format!("-Dcl_arm_integer_dot_product_{kind}=1").into()));
+        let macros = DOT_PRODUCTS.map(|name| format!("-D{name}=1").into());
+        command.opencl_c.clang_flags.extend(macros);
     }
 }
 
