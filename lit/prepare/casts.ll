@@ -60,7 +60,9 @@ define spir_func void @variable(ptr addrspace(1) %p) {
   ret void
 }
 
-; CHECK-COUNT-3: OpBitcast
+; CHECK: %[[#ESCAPES:]] = OpVariable %[[#SLOT]]
+; CHECK-NEXT: OpBitcast %[[#]] %[[#ESCAPES]]
+; CHECK-COUNT-2: OpLoad %[[#WORDS]] %[[#ESCAPES]]
 define spir_func void @variable_escapes() {
   %slot = alloca ptr addrspace(1)
   call spir_func void @initialise(ptr %slot)
@@ -71,4 +73,15 @@ define spir_func void @variable_escapes() {
   ret void
 }
 
+; CHECK: OpPtrCastToGeneric
+; CHECK-NEXT: %[[#BYTES:]] = OpBitcast
+; CHECK-NEXT: OpGenericPtrMemSemantics %[[#I32]] %[[#BYTES]]
+define spir_func i32 @fence_of_bytes() {
+  %slot = alloca i32
+  %word = addrspacecast ptr %slot to ptr addrspace(4)
+  %fence = call spir_func i32 @_Z9get_fencePU3AS4v(ptr addrspace(4) %word)
+  ret i32 %fence
+}
+
 declare spir_func void @initialise(ptr)
+declare spir_func i32 @_Z9get_fencePU3AS4v(ptr addrspace(4))

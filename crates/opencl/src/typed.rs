@@ -14,6 +14,12 @@ pub(crate) fn pointee_of(b: &Builder<'_>, value: Value) -> Option<TypeId> {
     b.pointer_parts(b.type_of(value)).map(|(_, pointee)| pointee)
 }
 
+/// The size of `ty`, if it is a number or a vector without padding, so that an offset can be counted in it.
+pub(crate) fn unit_size(module: &Module, ty: TypeId) -> Option<i64> {
+    let bits = module.scalar_bits(ty)? * module.lanes(ty);
+    (bits >= 8 && bits.is_power_of_two()).then_some(i64::from(bits / 8))
+}
+
 /// The pointer type `ty` with another pointee.
 pub(crate) fn with_pointee(module: &mut Module, ty: TypeId, pointee: TypeId) -> TypeId {
     match module.pointer_parts(ty).expect("only a pointer has a pointee") {

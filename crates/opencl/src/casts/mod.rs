@@ -4,16 +4,15 @@
 
 mod phis;
 mod share;
-mod slots;
 mod step;
 
 use spirv_llc_mir::{Editor, Module, Op};
 
-/// Runs the pass. The first two steps only move casts to where the last finds them needless.
+/// Runs the pass. The first step only moves casts to where the second finds them needless.
 pub fn remove_casts(module: &mut Module) {
     for function in module.definitions_with(&[Op::Bitcast]) {
         let mut editor = Editor::new(module, function);
-        for step in [slots::run, phis::run, share::run] {
+        for step in [phis::run, share::run] {
             step(&mut editor);
             editor.commit();
         }

@@ -2,7 +2,7 @@
 
 use spirv_llc_mir::{Editor, Op, Operand, TypeId, Value, sign_extend};
 
-use crate::typed::class_of;
+use crate::typed::{class_of, unit_size};
 
 /// The pointer that `value` is, if it only gives that another pointee.
 pub(super) fn cast_source(e: &Editor<'_>, value: Value) -> Option<Value> {
@@ -27,17 +27,10 @@ impl Step {
         if !matches!(op, Op::PtrAccessChain | Op::InBoundsPtrAccessChain) {
             return None;
         }
-        let (old_unit, new_unit) = (pointee_bits(e, e.type_of(base))?, pointee_bits(e, ty)?);
-        let bits =
+        let unit = |pointer| unit_size(e, e.pointer_parts(pointer)?.1);
+        let (old_unit, new_unit) = (unit(e.type_of(base))?, unit(ty)?);
+        let bytes =
             sign_extend(e.constant_bits(index)?, e.int_bits(e.type_of(index))?).checked_mul(old_unit)?;
-        (bits % new_unit == 0).then_some(Self { op, base, count: bits / new_unit })
+        (bytes % new_unit == 0).then_some(Self { op, base, count: bytes / new_unit })
     }
-}
-
-/// The size of the number or vector that a `pointer` points to, unless it has padding.
-fn pointee_bits(e: &Editor<'_>, pointer: TypeId) -> Option<i64> {
-    let (_, pointee) = e.pointer_parts(pointer)?;
-    Some(e.scalar_bits(pointee)? * e.lanes(pointee))
-        .filter(|&bits| bits >= 8 && bits.is_power_of_two())
-        .map(i64::from)
 }

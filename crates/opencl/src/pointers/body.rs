@@ -8,9 +8,11 @@ use spirv_llc_mir::{
     Type, TypeId, Value, operands, sign_extend,
 };
 
-use crate::typed::{cast_pointee, class_of, coerce, pointee_of, with_pointee};
+use super::guesses::first_uses;
+use crate::typed::{cast_pointee, class_of, coerce, pointee_of, unit_size, with_pointee};
 
 pub(super) fn type_body(module: &mut Module, function: FunctionId) {
+    let first_uses = first_uses(module, &module.functions[function].body);
     let mut cursor = Cursor::new(module, function);
     let decorations = cursor.b.body.decorations.iter();
     let cache_controls =
@@ -49,7 +51,7 @@ pub(super) fn type_body(module: &mut Module, function: FunctionId) {
                 b.body.set_type(inst, b.type_of(source));
             }
             Op::FunctionPointerCallINTEL => type_indirect_call(b, inst, &stated),
-            _ => type_instruction(b, inst),
+            _ => type_instruction(b, inst, first_uses[inst]),
         }
     }
     let mut b = cursor.into_builder();
@@ -74,16 +76,35 @@ fn keeping_pointee(b: &mut Builder<'_>, ty: TypeId, pointer: Value) -> TypeId {
         .map_or(ty, |pointee| with_pointee(b, ty, pointee))
 }
 
-fn type_instruction(b: &mut Builder<'_>, inst: InstId) {
+/// What the variable at `address` holds, if that is a pointer of the same class as `ty`.
+fn held_pointer(b: &Builder<'_>, address: Value, ty: TypeId) -> Option<TypeId> {
+    let (class, _) = b.pointer_parts(ty)?;
+    pointee_of(b, address).filter(|&held| b.pointer_parts(held).is_some_and(|(own, _)| own == class))
+}
+
+/// `first_use` is what [`first_uses`] has for `inst`.
+fn type_instruction(b: &mut Builder<'_>, inst: InstId, first_use: Option<TypeId>) {
     let (op, ty) = (b.body[inst].op, b.body[inst].ty);
     match op {
-        Op::Load => point_at(b, inst, 0, ty),
+        Op::Load => match held_pointer(b, b.body.value(inst, 0), ty) {
+            Some(held) => b.body.set_type(inst, held),
+            None => point_at(b, inst, 0, ty),
+        },
         Op::Store => {
-            let stored = point_at_bytes(b, inst, 1);
-            point_at(b, inst, 0, b.type_of(stored));
+            let stored = b.body.value(inst, 1);
+            if let Some(held) = held_pointer(b, b.body.value(inst, 0), b.type_of(stored)) {
+                b.body.operands_mut(inst)[1] = coerce(b, stored, held).into();
+            } else {
+                let stored = point_at_bytes(b, inst, 1);
+                point_at(b, inst, 0, b.type_of(stored));
+            }
         }
         Op::Variable | Op::VariableLengthArrayINTEL => {
-            let held = b.body.operands(inst)[0].ty().expect("a variable starts with its type");
+            let mut held = b.body.operands(inst)[0].ty().expect("a variable starts with its type");
+            let holds_bare_pointer = b.body.operands(inst).len() == 1 && b.pointer_parts(held).is_some();
+            if let Some(pointee) = first_use.filter(|_| op == Op::Variable && holds_bare_pointer) {
+                held = with_pointee(b, held, pointee);
+            }
             let ty = with_pointee(b, ty, held);
             b.body.set_type(inst, ty);
             let operand =
@@ -93,7 +114,7 @@ fn type_instruction(b: &mut Builder<'_>, inst: InstId) {
         Op::UntypedAccessChainKHR
         | Op::UntypedInBoundsAccessChainKHR
         | Op::UntypedPtrAccessChainKHR
-        | Op::UntypedInBoundsPtrAccessChainKHR => type_chain(b, inst),
+        | Op::UntypedInBoundsPtrAccessChainKHR => type_chain(b, inst, first_use),
         Op::GenericCastToPtrExplicit | Op::CopyObject => {
             let ty = keeping_pointee(b, ty, b.body.value(inst, 0));
             b.body.set_type(inst, ty);
@@ -102,6 +123,8 @@ fn type_instruction(b: &mut Builder<'_>, inst: InstId) {
             let common = unify(b, inst, 1);
             b.body.set_type(inst, common);
         }
+        // Intel's runtime has `get_fence` only for a pointer to bytes.
+        Op::GenericPtrMemSemantics => _ = point_at_bytes(b, inst, 0),
         Op::PtrEqual | Op::PtrNotEqual => _ = unify(b, inst, 0),
         Op::FunctionCall => {
             let callee = &b.functions[b.body.callee(inst).expect("the instruction is a call")];
@@ -176,13 +199,13 @@ fn type_indirect_call(b: &mut Builder<'_>, inst: InstId, stated: &FxHashSet<Valu
     b.body.operands_mut(inst)[0] = coerce(b, b.body.value(inst, 0), ty).into();
 }
 
-fn type_chain(b: &mut Builder<'_>, inst: InstId) {
+fn type_chain(b: &mut Builder<'_>, inst: InstId, first_use: Option<TypeId>) {
     let chain = chain(b, inst);
     let (Chain { in_bounds, stride, base, element, .. }, mut target) = (chain, chain.target(b));
     let mut operands: SmallVec<[Operand; 6]> = b.body.operands(inst)[1..].into();
     match element.filter(|_| chain.indices.is_empty() && says_only_a_size(b, stride)) {
         Some(index) => {
-            let (base, index) = step_in_bytes(b, base, index, b.layout(stride).size);
+            let (base, index) = step_in_bytes(b, base, index, b.layout(stride).size, first_use);
             target = pointee_of(b, base).expect("a base is a pointer");
             operands.copy_from_slice(&operands![base, index]);
         }
@@ -209,19 +232,31 @@ fn says_only_a_size(module: &Module, stride: TypeId) -> bool {
     }
 }
 
-/// A base and an index for the address `index * size` bytes after `base`. The index counts the pointees of
-/// `base` where that needs no cast, and else bytes.
-fn step_in_bytes(b: &mut Builder<'_>, base: Value, index: Value, size: u64) -> (Value, Value) {
-    let pointee = pointee_of(b, base).filter(|&pointee| matches!(b[pointee], Type::Int(_) | Type::Float(_)));
-    let unit = pointee.map(|pointee| b.layout(pointee).size as i64);
+/// A base and an index for the address `index * size` bytes after `base`. The index counts what is `wanted` there
+/// or what `base` points to, where it can, and else bytes.
+fn step_in_bytes(
+    b: &mut Builder<'_>,
+    base: Value,
+    index: Value,
+    size: u64,
+    wanted: Option<TypeId>,
+) -> (Value, Value) {
     let known = b.constant_bits(index).zip(b.int_bits(b.type_of(index)));
     let known = known.map(|(bits, width)| sign_extend(bits, width).wrapping_mul(size as i64));
-    let offset = match (unit, known) {
-        (Some(unit), _) if unit as u64 == size => return (base, index),
-        (Some(unit), Some(offset)) if offset % unit == 0 => return (base, b.size((offset / unit) as u64)),
+    let own = pointee_of(b, base).filter(|&pointee| matches!(b[pointee], Type::Int(_) | Type::Float(_)));
+    for unit in [wanted, own].into_iter().flatten() {
+        match (unit_size(b, unit), known) {
+            (Some(bytes), _) if bytes as u64 == size => return (cast_pointee(b, base, unit), index),
+            (Some(bytes), Some(offset)) if offset % bytes == 0 => {
+                return (cast_pointee(b, base, unit), b.size((offset / bytes) as u64));
+            }
+            _ => {}
+        }
+    }
+    let offset = match known {
         _ if size == 1 => index,
-        (_, Some(offset)) => b.size(offset as u64),
-        (_, None) => {
+        Some(offset) => b.size(offset as u64),
+        None => {
             let index = b.resize(index, b.target.pointer_bits, true);
             b.binary_const(Op::IMul, index, size)
         }

@@ -1,12 +1,12 @@
 //! `type-pointers`: gives every pointer a storage class and a pointee.
 //!
 //! A pointer takes its pointee from its definition: a variable's type, an access chain's result, the first
-//! input of a phi, and otherwise `i8`. Each use says which pointee it needs, and gets a cast, once in each
-//! block. Nothing is inferred, so a poor guess costs a cast and never validity.
+//! input of a phi, and otherwise `i8`. Where the definition leaves a choice, the first use makes it. Each use says
+//! which pointee it needs, and gets a cast, once in each block. So a poor guess costs a cast and never validity.
 
 mod body;
 mod constants;
-mod params;
+mod guesses;
 
 use spirv_llc_mir::{Mapping, Module};
 
@@ -24,7 +24,7 @@ pub fn type_pointers(module: &mut Module) {
         module.globals[id].ty = with_pointee(module, ty, held);
     }
     for function in module.functions.ids() {
-        params::type_params(module, function, &types);
+        guesses::type_params(module, function, &types);
     }
     types
         .with_constants(module, |module, _, constant| constants::type_constant(module, constant))
