@@ -7,8 +7,8 @@ use crate::instruction::{Field, Head, Sink};
 /// The number that the specification allows a tool which Khronos has not registered.
 const GENERATOR: u32 = 0;
 
-/// About what real kernels have.
-const WORDS_PER_ID: usize = 7;
+/// More than real kernels have, even with a name for each id. Growing would copy the words, and unused room is free.
+const WORDS_PER_ID: usize = 16;
 
 pub(crate) struct Binary {
     pub(crate) words: Vec<u32>,

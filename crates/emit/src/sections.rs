@@ -112,7 +112,8 @@ impl<'a, S: Sink> Writer<'a, S> {
                 let (body, results) = (&module.functions[function].body, &self.ids.locals(function).results);
                 names.extend(body.names.iter().map(|&(inst, name)| (results[inst], name)));
             }
-            names.sort_unstable();
+            // Most are in order already, which only the stable sort makes use of.
+            names.sort();
             names.drain(..).for_each(|(id, name)| self.name(id, name));
         }
     }

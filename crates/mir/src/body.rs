@@ -4,6 +4,7 @@ use std::ops::{Index, RangeInclusive};
 
 use bitflags::bitflags;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spirv::{MemoryAccess, Op};
 
 use crate::code::CodeSet;
@@ -102,6 +103,12 @@ impl Body {
         body
     }
 
+    /// Makes room for `count` more instructions with the usual number of operands.
+    pub fn reserve(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.operands.reserve(3 * count);
+    }
+
     /// Frees the room that was left for growth, which all bodies together would hold to the end.
     pub(crate) fn shrink_to_fit(&mut self) {
         self.insts.shrink_to_fit();
@@ -168,15 +175,12 @@ impl Body {
         origin: Origin,
         operands: impl IntoIterator<Item = Operand>,
     ) -> InstId {
-        let id = self.insts.push(Inst {
-            op,
-            ty,
-            flags: Flags::empty(),
-            origin,
-            first_operand: 0,
-            operand_count: 0,
-        });
-        self.set_operands(id, operands);
+        let first_operand = self.operands.len() as u32;
+        self.operands.extend(operands);
+        let operand_count = self.operands.len() as u32 - first_operand;
+        let id =
+            self.insts.push(Inst { op, ty, flags: Flags::empty(), origin, first_operand, operand_count });
+        self.codes.insert(self.code(id));
         id
     }
 
@@ -194,10 +198,16 @@ impl Body {
 
     /// Replaces all operands of `inst`.
     pub fn set_operands(&mut self, inst: InstId, operands: impl IntoIterator<Item = Operand>) {
-        let first = self.operands.len();
-        self.operands.extend(operands);
-        self.insts[inst].first_operand = first as u32;
-        self.insts[inst].operand_count = (self.operands.len() - first) as u32;
+        let operands: SmallVec<[Operand; 8]> = operands.into_iter().collect();
+        let Inst { first_operand, operand_count, .. } = &mut self.insts[inst];
+        // Those that fit take the old ones' place, so that the pool of a finished body need not grow.
+        if operands.len() > *operand_count as usize {
+            *first_operand = self.operands.len() as u32;
+            self.operands.extend_from_slice(&operands);
+        } else {
+            self.operands[*first_operand as usize..][..operands.len()].copy_from_slice(&operands);
+        }
+        *operand_count = operands.len() as u32;
         self.codes.insert(self.code(inst));
     }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use indexmap::IndexSet;
+use indexmap::{Equivalent, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 /// A typed index into a [`Table`].
@@ -71,6 +71,10 @@ impl<K, V> Default for Table<K, V> {
 }
 
 impl<K: Id, V> Table<K, V> {
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+    }
+
     pub(crate) fn shrink_to_fit(&mut self) {
         self.entries.shrink_to_fit();
     }
@@ -205,8 +209,8 @@ impl<K: Id, V: Hash + Eq> Interner<K, V> {
         K::new(self.entries.insert_full(value).0)
     }
 
-    pub(crate) fn contains(&self, value: &V) -> bool {
-        self.entries.contains(value)
+    pub(crate) fn find(&self, value: &(impl Hash + Equivalent<V> + ?Sized)) -> Option<K> {
+        self.entries.get_index_of(value).map(K::new)
     }
 
     pub(crate) fn get(&self, key: K) -> &V {

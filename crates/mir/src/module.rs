@@ -38,6 +38,8 @@ pub struct Module {
     pub constant_decorations: Vec<(ConstId, Decoration)>,
     /// Instructions at module scope that are emitted although nothing refers to them.
     pub roots: Vec<ConstId>,
+    /// How many instructions builders may make: at first, twice as many as a module may have ids.
+    pub instruction_limit: u64,
     types: Interner<TypeId, Type>,
     layouts: Table<TypeId, Layout>,
     void: Option<TypeId>,
@@ -199,8 +201,10 @@ impl Function {
 impl Module {
     /// A module with nothing in it.
     pub fn new(target: Target) -> Self {
+        let bound = target.max_id_bound.max(Target::UNIVERSAL_ID_BOUND);
         Self {
             target,
+            instruction_limit: 2 * (u64::from(bound) + 1),
             memory_model: None,
             source: None,
             platform: None,
@@ -264,7 +268,7 @@ impl Module {
 
     /// Whether the type of a pointer into `space` was ever made. If not, nothing has that type.
     pub fn knows_space(&self, space: Space) -> bool {
-        self.types.contains(&Type::Pointer(space))
+        self.types.find(&Type::Pointer(space)).is_some()
     }
 
     /// The id of a constant.
@@ -274,7 +278,7 @@ impl Module {
 
     /// The id of `text`, which must hold no NUL.
     pub fn intern_string(&mut self, text: &str) -> StringId {
-        self.strings.intern(text.into())
+        self.strings.find(text).unwrap_or_else(|| self.strings.intern(text.into()))
     }
 
     /// Every type, parts before wholes.
@@ -301,15 +305,10 @@ impl Module {
         }
     }
 
-    /// Fails once there are twice as many instructions as a module may have ids. A short input can
-    /// expand without bound, so lowering asks as it goes.
+    /// Fails past the [limit](Self::instruction_limit). A short input can expand without bound, so lowering
+    /// asks as it goes.
     pub fn check_size(&self) -> Result<(), LowerError> {
-        let bound = self.target.max_id_bound.max(Target::UNIVERSAL_ID_BOUND);
-        LowerError::check_limit(
-            "the number of instructions",
-            self.instructions_built,
-            2 * (u64::from(bound) + 1),
-        )
+        LowerError::check_limit("the number of instructions", self.instructions_built, self.instruction_limit)
     }
 
     /// The name of `function`, or its number if it has none.

@@ -1,5 +1,7 @@
 //! What to compile for, and how.
 
+use std::num::NonZero;
+
 use spirv_llc_passes::Undefined;
 use spirv_llc_target::{Driver, Version};
 
@@ -65,6 +67,7 @@ pub struct Options {
     pub(crate) nonsemantic_debug_info: bool,
     /// The prefixes of the unknown intrinsics that become imports. The empty prefix admits all.
     pub(crate) unknown_intrinsics: Vec<String>,
+    pub(crate) threads: Option<NonZero<usize>>,
     pub(crate) skip_ir_verifier: bool,
     pub(crate) verify_mir: bool,
 }
@@ -125,6 +128,11 @@ impl Options {
     /// Sets the optimisation level.
     pub fn opt_level(self, opt_level: OptLevel) -> Self {
         Self { opt_level, ..self }
+    }
+
+    /// Reads bitcode one function at a time on `count` threads, as `--threads` does. The module is the same.
+    pub fn threads(self, count: NonZero<u8>) -> Self {
+        Self { threads: Some(count.into()), ..self }
     }
 
     /// Sets what diagnostics call the input, which is `<input>` otherwise.

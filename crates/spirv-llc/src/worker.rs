@@ -13,13 +13,22 @@ use spirv_llc_frontend as frontend;
 use spirv_llc_mir as mir;
 
 use crate::diagnostic::{internal_error, panic_message};
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Observer, Pipeline};
 use crate::source::joint_name;
 use crate::{Diagnostic, Error, Options, Source};
 
 thread_local! {
     /// Where this thread reports a fatal error of LLVM. Dropping it says that there was none.
     static FATAL_ERROR: Cell<Option<Sender<String>>> = const { Cell::new(None) };
+}
+
+/// Where the threads of one call report a fatal error of LLVM.
+struct Caller(Sender<String>);
+
+impl Observer for Caller {
+    fn begin_thread(&self) {
+        FATAL_ERROR.set(Some(self.0.clone()));
+    }
 }
 
 /// Compiles `sources` to what `emit` makes, and returns that with the warnings and remarks.
@@ -41,8 +50,9 @@ pub(crate) fn compile<T: Send + 'static>(
         .name("spirv-llc".to_owned())
         .stack_size(frontend::stack_size(sources.iter().map(|source| source.bytes.len()).sum()))
         .spawn(move || {
-            FATAL_ERROR.set(Some(sender));
-            Pipeline::new(&options, ())?.compile(sources, emit)
+            let caller = Caller(sender);
+            caller.begin_thread();
+            Pipeline::new(&options, caller)?.compile(sources, emit)
         })
         .map_err(|error| fail(mir::Diagnostic::error(format!("cannot start a thread: {error}"))))?;
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use spirv_llc_tests::{Result, llvm_tool, opencl_to_ir, run, validate};
 
-use super::{compile_capped, refusal};
+use super::{compile_capped_with, refusal};
 
 const SOURCE: &str = r"
 typedef struct { short tag; float2 value; } Item;
@@ -53,7 +53,9 @@ fn fuzz<T>(seeds: Range<u64>, samples: [T; 2], damage: fn(&T, &mut Rng) -> Vec<u
     let (mut accepted, mut refused, mut failures) = (0, 0, Vec::new());
     for seed in seeds {
         let input = damage(&samples[seed as usize % 2], &mut Rng::with_seed(seed));
-        match compile_capped(&input)
+        // Half of the inputs are read one function at a time, if they are bitcode.
+        let flags: &[&str] = if seed % 4 < 2 { &[] } else { &["--threads=2"] };
+        match compile_capped_with(&input, flags)
             .and_then(|verdict| verdict.ok().map(|module| validate(&module, &[])).transpose())
         {
             Ok(Some(())) => accepted += 1,

@@ -12,6 +12,7 @@ mod read;
 mod reader;
 mod release;
 mod source;
+mod stream;
 mod symbol;
 mod text;
 mod verify;
@@ -26,6 +27,8 @@ pub use self::read::INPUT_LIMIT;
 use self::reader::{Bodies, Context, OwnedModule};
 pub use self::reader::{llvm_version, on_fatal_error};
 pub use self::source::Source;
+pub use self::stream::Stream;
+pub(crate) use self::stream::read_function;
 use crate::llvm;
 
 /// A module of LLVM IR.

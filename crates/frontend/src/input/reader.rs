@@ -6,12 +6,12 @@
 use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::rc::Rc;
-use std::sync::{Once, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use std::{fmt, ptr};
 
 use inkwell::llvm_sys::LLVMDiagnosticSeverity::LLVMDSError;
 use inkwell::llvm_sys::analysis::LLVMVerifierFailureAction::LLVMReturnStatusAction;
-use inkwell::llvm_sys::analysis::{LLVMVerifyFunction, LLVMVerifyModule};
+use inkwell::llvm_sys::analysis::LLVMVerifyModule;
 use inkwell::llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMStripModuleDebugInfo;
@@ -22,7 +22,7 @@ use inkwell::llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMModuleRef};
 use inkwell::llvm_sys::support::LLVMParseCommandLineOptions;
 
 use super::format::is_bitcode;
-use crate::llvm::{self, bytes, list, take_message};
+use crate::llvm::{self, take_message};
 
 /// What LLVM's messages call the input.
 pub(super) const BUFFER_NAME: &CStr = c"<input>";
@@ -31,7 +31,7 @@ pub(super) const BUFFER_NAME: &CStr = c"<input>";
 #[derive(Clone, Copy)]
 pub(super) enum Bodies {
     AtOnce,
-    /// Only when the linker copies them.
+    /// Only when the linker copies them, or [`llvm::Value::read_body`] asks for one.
     OnDemand,
 }
 
@@ -45,15 +45,22 @@ struct SharedContext {
     error: Cell<String>,
     /// Whether the next release of LLVM has written one of the modules.
     has_next_release: Cell<bool>,
+    /// Bitcode that outlives the modules, so that one which reads it on demand needs no copy.
+    kept: Arc<Vec<u8>>,
 }
 
 impl Context {
     pub(super) fn new() -> Self {
+        Self::keeping(Arc::default())
+    }
+
+    pub(super) fn keeping(bitcode: Arc<Vec<u8>>) -> Self {
         keep_invalid_debug_info();
         let shared = Rc::new(SharedContext {
             llvm: inkwell::context::Context::create(),
             error: Cell::default(),
             has_next_release: Cell::new(false),
+            kept: bitcode,
         });
         let error = ptr::from_ref(&shared.error).cast_mut().cast();
         // SAFETY: the cell stays in place for longer than LLVM's context lives.
@@ -130,11 +137,14 @@ impl OwnedModule {
 
     /// Parses all of the bitcode but the bodies of its functions.
     fn open(context: &Context, bitcode: &[u8]) -> Result<Self, String> {
-        let (start, mut raw) = (bitcode.as_ptr().cast(), ptr::null_mut());
-        // SAFETY: the buffer has a copy of the bytes, and the module owns it if there is a module.
+        let (start, length, mut raw) = (bitcode.as_ptr().cast(), bitcode.len(), ptr::null_mut());
+        // SAFETY: the context or the buffer keeps the bytes, and the module owns the buffer if there is a module.
         unsafe {
-            let buffer =
-                LLVMCreateMemoryBufferWithMemoryRangeCopy(start, bitcode.len(), BUFFER_NAME.as_ptr());
+            let buffer = if ptr::eq(bitcode, context.0.kept.as_slice()) {
+                LLVMCreateMemoryBufferWithMemoryRange(start, length, BUFFER_NAME.as_ptr(), 0)
+            } else {
+                LLVMCreateMemoryBufferWithMemoryRangeCopy(start, length, BUFFER_NAME.as_ptr())
+            };
             if LLVMGetBitcodeModuleInContext2(context.0.llvm.raw(), buffer, &mut raw) != 0 {
                 LLVMDisposeMemoryBuffer(buffer);
                 return Err(context.0.error.take());
@@ -196,19 +206,6 @@ impl OwnedModule {
             let failed = LLVMVerifyModule(self.raw, LLVMReturnStatusAction, &mut message) != 0;
             let complaints = take_message(message);
             if failed { Err(complaints) } else { Ok(()) }
-        }
-    }
-
-    /// The name of the first definition that the verifier rejects.
-    pub(super) fn first_invalid_function(&self) -> Option<String> {
-        // SAFETY: the module is alive, and the name is copied while it is.
-        unsafe {
-            let function = list(LLVMGetFirstFunction(self.raw), LLVMGetNextFunction).find(|&function| {
-                LLVMIsDeclaration(function) == 0 && LLVMVerifyFunction(function, LLVMReturnStatusAction) != 0
-            })?;
-            let mut length = 0;
-            let name = LLVMGetValueName2(function, &mut length);
-            Some(String::from_utf8_lossy(bytes(name, length)).into_owned())
         }
     }
 

@@ -21,7 +21,7 @@ pub(super) fn verify(module: &mut OwnedModule) -> Result<Option<Diagnostic>, Dia
     if !module.view().named_metadata(c"llvm.module.flags").iter().all(has_name) {
         return Err(Diagnostic::error("invalid LLVM IR: a module flag has no name"));
     }
-    check_steps(module.view())?;
+    check_steps(module.view(), module.view().functions().flat_map(llvm::Value::instructions), FREE_STEPS)?;
     let Err(mut complaints) = module.verify() else { return Ok(None) };
     if module.strip_debug_info() {
         match module.verify() {
@@ -37,19 +37,31 @@ pub(super) fn verify(module: &mut OwnedModule) -> Result<Option<Diagnostic>, Dia
     } else {
         "fix the program that wrote it; opt -passes=verify lists every fault".to_owned()
     };
+    let culprit =
+        module.view().functions().find(|function| !function.is_declaration() && !function.is_valid());
     Err(Diagnostic {
-        function: module.first_invalid_function(),
+        function: culprit.map(|function| String::from_utf8_lossy(function.name()).into_owned()),
         ..first_complaint("invalid LLVM IR", &complaints).with_help(help)
     })
 }
 
+/// The number of instructions of `function`, if it passes all that [`verify`] would check of it.
+pub(super) fn verify_alone(module: llvm::Module, function: llvm::Value) -> Option<u64> {
+    check_steps(module, function.instructions(), 0).ok().filter(|_| function.is_valid())
+}
+
 /// The verifier walks an instruction's lists of alias scopes and its chain of inlined calls, however many
-/// others share them. That takes quadratic time.
-fn check_steps(module: llvm::Module) -> Result<(), LowerError> {
+/// others share them. That takes quadratic time. Returns the number of `instructions`.
+fn check_steps<'ir>(
+    module: llvm::Module,
+    instructions: impl Iterator<Item = llvm::Value<'ir>>,
+    free_steps: u64,
+) -> Result<u64, LowerError> {
     let lists = ["alias.scope", "noalias"].map(|name| module.metadata_kind(name));
-    let (mut steps, mut limit) = (0, FREE_STEPS);
-    for inst in module.functions().flat_map(llvm::Value::instructions) {
-        limit += STEPS_FOR_EACH;
+    let (mut steps, mut count) = (0, 0);
+    for inst in instructions {
+        count += 1;
+        let limit = free_steps + count * STEPS_FOR_EACH;
         if inst.has_metadata() {
             steps += lists
                 .iter()
@@ -64,7 +76,7 @@ fn check_steps(module: llvm::Module) -> Result<(), LowerError> {
             )?;
         }
     }
-    Ok(())
+    Ok(count)
 }
 
 /// The verifier prints each complaint as a sentence, followed by the IR that it is about.

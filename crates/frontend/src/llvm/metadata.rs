@@ -12,6 +12,12 @@ use super::{Module, Value, ValueKind, bytes};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MetadataKind(Option<u32>);
 
+impl MetadataKind {
+    pub(crate) fn is_in_module(self) -> bool {
+        self.0.is_some()
+    }
+}
+
 /// A node, string or constant in metadata, or a missing operand. Every method takes all four.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Metadata<'ir>(pub(super) LLVMValueRef, PhantomData<&'ir ()>);

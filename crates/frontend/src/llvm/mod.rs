@@ -5,10 +5,12 @@
 //! # Safety
 //!
 //! A handle, and any text that it gives, borrows the module for `'ir`, and only this module makes handles.
+//! Only `body` adds to a module or takes from it.
 //! LLVM's functions assume the class of their arguments, so a method that is for one kind of value or type
 //! checks that first. Calling it on another is an internal error.
 #![expect(unsafe_code, reason = "this is the boundary to LLVM")]
 
+mod body;
 mod constant;
 mod debug;
 mod global;

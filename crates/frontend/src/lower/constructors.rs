@@ -38,7 +38,8 @@ impl<'ir> Scope<'_, 'ir> {
     fn procedures(&mut self, variable: llvm::Value<'ir>) -> Result<Vec<FunctionId>> {
         let functions = entries(variable);
         if let [only] = functions[..]
-            && let Some(&kernel) = self.symbols.entry_points.get(&only)
+            && only.kind() == ValueKind::LLVMFunctionValueKind
+            && let Some(&kernel) = self.progress.entry_points.get(&self.symbols.number(only))
         {
             return Ok(vec![kernel]);
         }

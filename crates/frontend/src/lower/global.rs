@@ -3,7 +3,7 @@
 use spirv_llc_mir::spirv::Decoration::{Alignment, Constant};
 use spirv_llc_mir::{ConstId, ConstantKind, Decoration, GlobalId, Linkage, LowerError, Op, Space};
 
-use super::error::{Blame, Failure, Result};
+use super::error::{Blame, Result};
 use super::linkage::{is_import, linkage};
 use super::names::{builtin_variable, intern_name, is_annotation};
 use super::stack::check_stays_on_stack;
@@ -11,24 +11,59 @@ use super::symbols::Scope;
 use crate::llvm::{self, ValueKind::*};
 
 impl<'ir> Scope<'_, 'ir> {
-    /// The variable of `global`, declared on first use.
+    /// The variable of `global`, which gets its initialiser on first use.
     pub(super) fn global(&mut self, global: llvm::Value<'ir>) -> Result<GlobalId> {
-        if let Some(known) = self.symbols.globals.get(&global) {
+        let id = self.declared_global(global)?;
+        let number = self.symbols.number(global);
+        if self.progress.unused_globals.remove(&number) {
+            // Initialisers that name each other queue up, so that a chain of them takes no stack.
+            self.progress.uninitialized.push_back(number);
+            if self.progress.uninitialized.len() == 1 {
+                self.initialize_globals();
+            }
+        }
+        Ok(id)
+    }
+
+    /// Declares every variable that the module defines, and then initialises those that are not optional.
+    pub(super) fn lower_globals(&mut self) {
+        for global in self.symbols.ir.globals().filter(|&global| !is_import(global) && !is_annotation(global))
+        {
+            let (number, is_optional) = (self.symbols.number(global), self.symbols.is_optional(global));
+            // Declaring keeps the source's order, but would put a thread-local variable on every stack.
+            if !is_optional || !global.is_thread_local() {
+                // A fault is reported if the variable is initialised or used.
+                _ = self.declared_global(global);
+            }
+            if is_optional {
+                self.progress.unused_globals.insert(number);
+            } else {
+                self.progress.uninitialized.push_back(number);
+            }
+        }
+        self.initialize_globals();
+    }
+
+    fn declared_global(&mut self, global: llvm::Value<'ir>) -> Result<GlobalId> {
+        let number = self.symbols.number(global);
+        if let Some(known) = self.progress.globals.get(&number) {
             return known.clone();
         }
         let declared = self.declare_global(global);
-        self.symbols.globals.insert(global, declared.clone());
+        self.progress.globals.insert(number, declared.clone());
         declared
     }
 
-    /// Declares every variable that the module defines, and then gives each its initialiser.
-    pub(super) fn lower_globals(&mut self) -> Vec<Failure<'ir>> {
-        let mut definitions: Vec<_> = self.symbols.ir.globals().collect();
-        definitions.retain(|&global| {
-            !is_import(global) && !is_annotation(global) && !self.symbols.selection.is_dropped(global)
-        });
-        definitions.iter().for_each(|&global| _ = self.global(global));
-        definitions.into_iter().filter_map(|global| self.initialize(global).blame(global).err()).collect()
+    fn initialize_globals(&mut self) {
+        // The constant that names a variable is no part of its initialiser.
+        let nesting = std::mem::take(&mut self.symbols.nesting);
+        while let Some(&number) = self.progress.uninitialized.front() {
+            let global = self.symbols.symbol(number);
+            let initialized = self.initialize(global).blame(global);
+            self.progress.record(initialized);
+            self.progress.uninitialized.pop_front();
+        }
+        self.symbols.nesting = nesting;
     }
 
     fn declare_global(&mut self, global: llvm::Value<'ir>) -> Result<GlobalId> {
@@ -49,7 +84,7 @@ impl<'ir> Scope<'_, 'ir> {
         let linkage =
             if space == Space::Private { Linkage::Internal } else { linkage(global, &self.module.target) };
         let variable = &mut self.module.globals[id];
-        (variable.linkage, variable.retained) = (linkage, !is_import(global) && space != Space::Private);
+        variable.linkage = linkage;
         variable.decorations.extend(global.is_constant_global().then(|| Decoration::new(Constant, &[])));
         variable.decorations.extend(align.map(|align| Decoration::new(Alignment, &[align])));
         self.decorate_global(global, id, space)?;
@@ -64,6 +99,7 @@ impl<'ir> Scope<'_, 'ir> {
             if is_import(global) {
                 return Err(LowerError::unsupported("a thread-local variable of another module"));
             }
+            self.symbols.need_all_bodies();
             check_stays_on_stack(global, stated, "a thread-local variable")?;
             return Ok(Space::Private);
         }
@@ -78,7 +114,9 @@ impl<'ir> Scope<'_, 'ir> {
     }
 
     fn initialize(&mut self, global: llvm::Value<'ir>) -> Result<()> {
-        let id = self.global(global)?;
+        let id = self.declared_global(global)?;
+        self.module.globals[id].retained =
+            self.module.space(self.module.globals[id].ty) != Some(Space::Private);
         if let Some(nodes) = &mut self.symbols.debug_nodes
             && self.module.globals[id].retained
             && let Some(description) = global.global_metadata(self.symbols.keys.dbg)
@@ -129,6 +167,7 @@ impl<'ir> Scope<'_, 'ir> {
             }
             (error, _) => return error,
         };
+        self.symbols.need_all_bodies();
         Ok(*self.symbols.late_parts.entry(part).or_insert(late))
     }
 }

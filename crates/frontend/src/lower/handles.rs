@@ -47,6 +47,11 @@ fn declared<'ir>(kernel: llvm::Value<'ir>, keys: &Keys) -> Vec<(Holder<'ir>, Opa
     kernel.params().zip(names).zip(details).filter_map(declare).collect()
 }
 
+/// Whether `function` is a kernel whose metadata declares a handle that has no type.
+pub(super) fn are_declared_by(function: llvm::Value, keys: &Keys) -> bool {
+    function.is_kernel() && !declared(function, keys).is_empty()
+}
+
 /// The handles that the calls of `function` show, if it is a builtin.
 fn passed<'ir>(function: llvm::Value<'ir>, symbols: &mut Symbols<'ir>) -> Vec<(Holder<'ir>, Opaque)> {
     let Some(builtin) = symbols.builtin(function) else { return Vec::new() };
@@ -55,6 +60,7 @@ fn passed<'ir>(function: llvm::Value<'ir>, symbols: &mut Symbols<'ir>) -> Vec<(H
     let (ty, is_untyped) =
         (function.value_type(), |(opaque, ty): (&Option<_>, _)| opaque.is_some() && may_be_handle(ty));
     if params.iter().zip(ty.params()).chain([(&result, ty.result())]).any(is_untyped) {
+        symbols.need_all_bodies();
         for call in function.users().filter(|user| user.is_call() && user.callee() == function) {
             let places = call.args().zip(params.iter().copied()).chain([(call, result)]);
             found.extend(places.filter_map(|(value, opaque)| holder(value).zip(opaque)));

@@ -106,13 +106,21 @@ pub(super) fn argument(legalizer: &mut Legalizer, index: usize, ty: Ty) -> Resul
 }
 
 impl<'ir> Scope<'_, 'ir> {
-    pub(super) fn make_entry_point(&mut self, kernel: llvm::Value<'ir>, id: FunctionId) -> Result<()> {
+    pub(super) fn declare_entry_point(&mut self, kernel: llvm::Value<'ir>) -> Result<FunctionId> {
+        let id = self.declare_function(kernel, true)?;
         if kernel.symbol_name().is_empty()
             || kernel.value_type().result().kind() != llvm::TypeKind::LLVMVoidTypeKind
         {
             return Err(LowerError::unsupported("a kernel that has a result or no name"));
         }
         self.module.functions[id].name = intern_name(self.module, self.symbols.selection.kernel_name(kernel));
+        self.module.functions[id].entry_point = Some(Vec::new());
+        self.progress.entry_points.insert(self.symbols.number(kernel), id);
+        Ok(id)
+    }
+
+    /// Gives the entry point `id` what the metadata of `kernel` says.
+    pub(super) fn describe_entry_point(&mut self, kernel: llvm::Value<'ir>, id: FunctionId) -> Result<()> {
         let keys = &self.symbols.keys;
         if self.module.target.vulkan().is_some() {
             self.module.functions[id].declared_arguments =
@@ -162,8 +170,7 @@ impl<'ir> Scope<'_, 'ir> {
             }
         }
         function.entry_point = Some(modes);
-        self.symbols.entry_points.insert(kernel, id);
-        Ok(())
+        self.read_execution_modes(kernel, id)
     }
 
     fn vector_hint(&mut self, node: Metadata<'ir>) -> Option<ExecutionMode> {

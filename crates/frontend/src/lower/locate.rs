@@ -20,8 +20,8 @@ impl Input {
         if let Site::Function(_, origin) = report.site
             && self.quotes.replace(self.quotes.get() + 1) < QUOTED_DIAGNOSTICS
             && let Some((number, before)) = module.sources.instruction(origin)
-            && let Some(function) =
-                self.view().functions().filter(|function| !function.is_declaration()).nth(number)
+            && let Some(function) = self.view().functions().nth(number)
+            && function.read_body()
             && let Some(inst) =
                 block_order(function).0.into_iter().flat_map(llvm::Block::instructions).nth(before)
         {

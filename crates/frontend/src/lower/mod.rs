@@ -1,6 +1,7 @@
 //! From a verified LLVM module to neutral machine IR.
 //!
-//! Declarations and variables come first. Then each body is lowered once, and looks at no other body.
+//! Declarations and variables come first. Then each body is lowered once, in source order, and looks at no
+//! other body. What may be left out is lowered when something turns out to use it.
 
 mod alias;
 mod attributes;
@@ -20,6 +21,8 @@ mod metadata;
 mod names;
 mod options;
 mod panics;
+mod program;
+mod relay;
 mod runtime;
 mod selection;
 mod signature;
@@ -29,16 +32,14 @@ mod types;
 mod variadic;
 mod warps;
 
-use spirv_llc_legalize::{DataLayout, Types};
-use spirv_llc_mir::{Diagnostic, Module, Space, Target};
+use spirv_llc_mir::{Diagnostic, LowerError, Module, Target};
 
-use self::error::Failure;
+use self::error::Blame;
 pub use self::options::LowerOptions;
+use self::program::{Number, Program, Wanted};
+pub use self::relay::Threads;
 use self::symbols::{Scope, Symbols};
-use crate::{Input, llvm};
-
-/// Lowering stops after this many errors.
-const MAX_ERRORS: usize = 50;
+use crate::Input;
 
 impl Input {
     /// Lowers the module, or reports the first error in each function and variable.
@@ -48,66 +49,67 @@ impl Input {
         options: &LowerOptions,
         remarks: &mut Vec<Diagnostic>,
     ) -> Result<Module, Vec<Diagnostic>> {
-        let ir = self.view();
-        let is_retargeted = !matches!(ir.triple().as_bytes(), [] | [b's', b'p', b'i', b'r', ..]);
-        let layout = data_layout(ir, target, is_retargeted).map_err(|error| vec![error])?;
-        // Code from another target has one address space for its stack and its heap.
-        let mut types = Types::new(layout, if is_retargeted { Space::Generic } else { Space::Plain });
-        types.has_ptx_spaces = ir.is_for_nvptx();
-        let mut module = Module::new(target.clone());
-        kernel::read_source(ir, &mut module);
-        metadata::read_module(ir, &mut module).map_err(|error| vec![error.into()])?;
-        let mut symbols = Symbols::new(ir, options).map_err(|error| vec![error])?;
-        remarks.extend(symbols.selection.lost_exports(ir));
-        let failures = Scope { module: &mut module, types: &mut types, symbols: &mut symbols }.lower_module();
-        if failures.is_empty() {
-            if ir.is_for_nvptx() {
-                warps::require_warp_size(&mut module);
+        let mut program = Program::new(self.view(), target).map_err(|error| vec![error])?;
+        let mut symbols = Symbols::new(self.view(), options).map_err(|error| vec![error])?;
+        let mut scope = program.scope(&mut symbols);
+        if scope.lower_all_but_bodies() {
+            for definition in scope.symbols.definitions() {
+                scope.lower_bodies_of(definition, 0);
             }
-            return Ok(module);
+            scope.lower_late_bodies();
         }
-        let report = |Failure { error, culprit }| locate::describe(culprit, error.into());
-        Err(failures.into_iter().take(MAX_ERRORS).map(report).collect())
+        program.finish(&symbols, remarks)
     }
 }
 
-/// The module's own layout, unless `-mtriple` asks for the other pointer width.
-fn data_layout(ir: llvm::Module, target: &Target, is_retargeted: bool) -> Result<DataLayout, Diagnostic> {
-    let layout = DataLayout::parse(&ir.data_layout())?;
-    let (own, wanted) = (layout.pointer_bits, target.pointer_bits);
-    if own == wanted {
-        Ok(layout)
-    } else if is_retargeted {
-        let message =
-            format!("the module was compiled for {own}-bit pointers, but the target has {wanted}-bit ones");
-        Err(Diagnostic::error(message)
-            .with_help("compile the source for a target with the same pointer width"))
-    } else {
-        Ok(DataLayout::spirv(wanted))
-    }
-}
-
-impl<'ir> Scope<'_, 'ir> {
-    fn lower_module(&mut self) -> Vec<Failure<'ir>> {
+impl Scope<'_, '_> {
+    /// Returns whether the bodies can follow.
+    fn lower_all_but_bodies(&mut self) -> bool {
         match handles::find(self.symbols) {
             Ok(handles) => self.symbols.handles = handles,
-            Err(failure) => return vec![failure],
+            Err(failure) => {
+                self.progress.record(Err(failure));
+                return false;
+            }
         }
         if self.symbols.options.full_debug_info {
             self.symbols.debug_nodes = debug::DebugNodes::new(self.symbols.ir, self.module);
         }
-        let mut failures = self.declare_definitions();
-        failures.extend(self.lower_globals());
-        failures.extend(self.export_aliases());
-        failures.extend(self.lower_constructors().err());
-        failures.extend(self.read_execution_modes());
-        while let Some((function, id)) = self.symbols.pending_bodies.pop_front() {
-            let is_full = !failures.is_empty() && self.module.check_size().is_err();
-            if failures.len() >= MAX_ERRORS || is_full {
+        self.declare_definitions();
+        self.lower_globals();
+        self.export_aliases();
+        let constructors = self.lower_constructors();
+        self.progress.record(constructors);
+        true
+    }
+
+    /// Lowers `definition` into each function that wants it so far. Returns whether there was one. The number
+    /// of its `instructions` only saves time, and is 0 if they have not been counted.
+    fn lower_bodies_of(&mut self, definition: Number, instructions: usize) -> bool {
+        let Some(wanted) = self.progress.wanted.remove(&definition) else { return false };
+        let function = self.symbols.symbol(definition);
+        for Wanted { id, linkage } in wanted {
+            let is_full = !self.progress.errors.is_empty() && self.module.check_size().is_err();
+            if self.progress.has_enough_errors() || is_full {
                 break;
             }
-            failures.extend(function::lower(self, function, id).err());
+            self.module.functions[id].retained = true;
+            let outcome = if function.read_body() {
+                self.describe_function(function, id, linkage)
+            } else {
+                Err(LowerError::Malformed("the bitcode of the function is damaged".to_owned()))
+            };
+            let outcome =
+                outcome.blame(function).and_then(|()| function::lower(self, function, id, instructions));
+            self.progress.record(outcome);
         }
-        failures
+        true
+    }
+
+    /// Lowers the definitions whose first use comes after them.
+    fn lower_late_bodies(&mut self) {
+        while let Some((&definition, _)) = self.progress.wanted.first_key_value() {
+            self.lower_bodies_of(definition, 0);
+        }
     }
 }

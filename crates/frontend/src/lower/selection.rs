@@ -1,13 +1,14 @@
-//! Which functions are kernels, and which definitions are not lowered at all.
+//! Which functions are kernels, and which definitions are lowered only if something uses them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_llc_mir::Diagnostic;
 
 use super::keys::Keys;
-use super::linkage::Namesakes;
-use super::names::{is_annotation, text};
+use super::names::text;
 use super::options::LowerOptions;
 use super::panics;
+use super::program::Progress;
+use super::symbols::Symbols;
 use crate::llvm::{self, Linkage::*, ValueKind::*};
 
 /// What the options make of the functions and variables of a module.
@@ -16,8 +17,6 @@ pub(super) struct Selection<'ir> {
     named_kernels: FxHashMap<llvm::Value<'ir>, llvm::Value<'ir>>,
     /// The functions whose calls are traps.
     panics: FxHashSet<llvm::Value<'ir>>,
-    /// The definitions that nothing reaches, if those are left out.
-    dropped: FxHashSet<llvm::Value<'ir>>,
 }
 
 impl<'ir> Selection<'ir> {
@@ -25,22 +24,8 @@ impl<'ir> Selection<'ir> {
         ir: llvm::Module<'ir>,
         keys: &Keys,
         options: &LowerOptions,
-        namesakes: &Namesakes<'ir>,
     ) -> Result<Self, Diagnostic> {
-        let panics = panics::find(ir, keys);
-        let mut selection =
-            Self { named_kernels: named_kernels(ir, options)?, panics, dropped: FxHashSet::default() };
-        if options.skip_unused || options.keep_kernels_only {
-            let symbols = ir.functions().chain(ir.globals()).chain(ir.aliases());
-            let mut candidates: FxHashSet<_> =
-                symbols.filter(|&symbol| selection.can_drop(symbol, keys, options)).collect();
-            // LLVM's lists of uses do not show those under the other spelling.
-            for symbol in namesakes.values() {
-                candidates.remove(symbol);
-            }
-            selection.dropped = selection.unreached(candidates);
-        }
-        Ok(selection)
+        Ok(Self { named_kernels: named_kernels(ir, options)?, panics: panics::find(ir, keys) })
     }
 
     pub(super) fn is_kernel(&self, function: llvm::Value<'ir>) -> bool {
@@ -59,83 +44,40 @@ impl<'ir> Selection<'ir> {
             && inst.ty().kind() == llvm::TypeKind::LLVMVoidTypeKind
             && self.panics.contains(&inst.callee().resolved())
     }
+}
 
-    pub(super) fn is_dropped(&self, symbol: llvm::Value<'ir>) -> bool {
-        self.dropped.contains(&symbol)
-    }
-
-    /// A remark for each function that other modules lose.
-    pub(super) fn lost_exports(&self, ir: llvm::Module<'ir>) -> impl Iterator<Item = Diagnostic> {
-        let lost = ir.functions().filter(|&function| self.is_dropped(function) && !is_local(function));
-        lost.map(|function| Diagnostic {
-            function: Some(text(function.name()).into_owned()),
-            ..Diagnostic::error("no longer exported: no kernel reaches it [keep-kernels-only]").into_remark()
-        })
-    }
-
-    /// Whether `symbol` is a definition that is needed only if something else uses it.
-    fn can_drop(&self, symbol: llvm::Value<'ir>, keys: &Keys, options: &LowerOptions) -> bool {
-        let object = symbol.resolved();
-        let is_function = object.kind() == LLVMFunctionValueKind;
-        if symbol.is_declaration() || is_function && self.is_kernel(object) {
+impl<'ir> Symbols<'ir> {
+    /// Whether the function or variable `definition` is left out unless something uses it.
+    pub(super) fn is_optional(&self, definition: llvm::Value<'ir>) -> bool {
+        let LowerOptions { skip_unused, keep_kernels_only, .. } = self.options;
+        let is_function = definition.kind() == LLVMFunctionValueKind;
+        if !skip_unused && !keep_kernels_only || is_function && self.selection.is_kernel(definition) {
             return false;
         }
-        if is_function && options.keep_kernels_only {
-            return true;
-        }
-        if symbol.kind() == LLVMGlobalAliasValueKind {
-            return is_local(symbol);
-        }
-        if !is_function && is_annotation(symbol) {
-            return !matches!(symbol.name(), b"llvm.global_ctors" | b"llvm.global_dtors");
-        }
         // A decoration can export a symbol, or name it to the host.
-        is_local(symbol) && symbol.global_metadata(keys.decorations).is_none()
+        is_function && keep_kernels_only || is_local(definition) && !self.may_be_decorated(definition)
     }
 
-    /// Those of `candidates` that no other symbol leads to. Following the lists of their uses costs far
-    /// less than reading every operand of the module.
-    fn unreached(&self, candidates: FxHashSet<llvm::Value<'ir>>) -> FxHashSet<llvm::Value<'ir>> {
-        let mut pending = Vec::from_iter(candidates.iter().copied());
-        // Constants join the candidates, because they too count only if something uses them.
-        let (mut unreached, mut reached) = (candidates, Vec::new());
-        let mut parts = FxHashMap::<_, Vec<_>>::default();
-        while let Some(used) = pending.pop() {
-            for holder in used.users().filter_map(|user| self.holder(user)) {
-                if is_compound(holder) && unreached.insert(holder) {
-                    pending.push(holder);
-                }
-                if !unreached.contains(&holder) {
-                    reached.push(used);
-                    break;
-                }
-                parts.entry(holder).or_default().push(used);
-            }
+    fn may_be_decorated(&self, definition: llvm::Value<'ir>) -> bool {
+        // The attachments of a function come with its body.
+        if definition.kind() == LLVMFunctionValueKind && self.keys.decorations.is_in_module() {
+            self.need_all_bodies();
         }
-        while let Some(value) = reached.pop() {
-            unreached.remove(&value);
-            reached.extend(parts.remove(&value).unwrap_or_default());
-        }
-        unreached
-    }
-
-    /// The symbol or constant that needs the operands of `user`. Nothing needs those of a panic.
-    fn holder(&self, user: llvm::Value<'ir>) -> Option<llvm::Value<'ir>> {
-        if user.kind() != LLVMInstructionValueKind {
-            return Some(user);
-        }
-        (!self.is_panic(user)).then(|| user.block().function())
+        definition.global_metadata(self.keys.decorations).is_some()
     }
 }
 
-fn is_compound(constant: llvm::Value) -> bool {
-    matches!(
-        constant.kind(),
-        LLVMConstantExprValueKind
-            | LLVMConstantArrayValueKind
-            | LLVMConstantStructValueKind
-            | LLVMConstantVectorValueKind
-    )
+/// A remark for each function that other modules lose.
+pub(super) fn lost_exports(symbols: &Symbols, progress: &Progress) -> Vec<Diagnostic> {
+    let mut unused: Vec<_> = progress.unused_functions.keys().copied().collect();
+    unused.sort_unstable();
+    let lost =
+        unused.into_iter().map(|number| symbols.symbol(number)).filter(|&function| !is_local(function));
+    lost.map(|function| Diagnostic {
+        function: Some(text(function.name()).into_owned()),
+        ..Diagnostic::error("no longer exported: no kernel reaches it [keep-kernels-only]").into_remark()
+    })
+    .collect()
 }
 
 fn is_local(symbol: llvm::Value) -> bool {

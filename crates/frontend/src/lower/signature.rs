@@ -4,10 +4,11 @@ use spirv_llc_legalize::{Kind, Legalizer};
 use spirv_llc_mir::spirv::FunctionControl;
 use spirv_llc_mir::{Builder, ConstId, FunctionId, Linkage, LowerError, Op, Space, TypeId};
 
-use super::error::{Blame, Failure, Result};
+use super::error::{Blame, Result};
 use super::function::fit_arguments;
 use super::linkage::{is_absent, linkage};
 use super::names::{intern_name, text};
+use super::program::{Number, Wanted};
 use super::runtime::Helper;
 use super::stack::check_stays_on_stack;
 use super::symbols::{Callee, Holder, Scope};
@@ -16,44 +17,53 @@ use crate::llvm::{self, Place};
 
 impl<'ir> Scope<'_, 'ir> {
     /// Declares the functions that the module defines, in source order.
-    pub(super) fn declare_definitions(&mut self) -> Vec<Failure<'ir>> {
-        let definitions = self.symbols.ir.functions().filter(|function| !function.is_declaration());
-        let declare = |(number, function)| self.declare_definition(function, number).blame(function).err();
-        definitions.enumerate().filter_map(declare).collect()
+    pub(super) fn declare_definitions(&mut self) {
+        for number in self.symbols.definitions() {
+            let declared = self.declare_definition(number).blame(self.symbols.symbol(number));
+            self.progress.record(declared);
+        }
     }
 
-    fn declare_definition(&mut self, function: llvm::Value<'ir>, number: usize) -> Result<()> {
-        self.symbols.numbers.insert(function, number);
-        if self.symbols.selection.is_dropped(function) {
+    fn declare_definition(&mut self, number: Number) -> Result<()> {
+        let function = self.symbols.symbol(number);
+        if self.symbols.selection.is_kernel(function) {
+            let id = self.declare_entry_point(function)?;
+            self.progress.want(number, Wanted { id, linkage: Linkage::Internal });
             return Ok(());
         }
-        let is_kernel = self.symbols.selection.is_kernel(function);
-        let linkage = if is_kernel { Linkage::Internal } else { linkage(function, &self.module.target) };
-        let declared = self.declare_function(function, linkage, is_kernel);
-        if !is_kernel {
-            self.symbols.callees.insert(function, declared.clone().map(Callee::Function));
+        let declared = self.declare_function(function, false);
+        self.progress.functions.insert(number, declared.clone());
+        let wanted = declared.map(|id| Wanted { id, linkage: linkage(function, &self.module.target) });
+        if self.symbols.is_optional(function) {
+            self.progress.unused_functions.insert(number, wanted.ok());
+        } else {
+            self.progress.want(number, wanted?);
         }
-        let id = declared?;
-        self.module.functions[id].retained = true;
-        self.symbols.pending_bodies.push_back((function, id));
         Ok(())
     }
 
-    /// An entry point cannot be called, so a call to `kernel` gets a function with the same body.
-    fn declare_called_kernel(&mut self, kernel: llvm::Value<'ir>) -> Result<Callee> {
-        let id = self.declare_function(kernel, Linkage::Internal, false)?;
-        self.module.functions[id].name = intern_name(self.module, &[kernel.symbol_name(), b".body"].concat());
-        self.symbols.pending_bodies.push_back((kernel, id));
-        Ok(Callee::Function(id))
-    }
-
-    /// The import for a declaration that has the name of a builtin, but is not used as that builtin.
-    pub(super) fn import(&mut self, function: llvm::Value<'ir>) -> Result<FunctionId> {
-        if let Some(&known) = self.symbols.imports.get(&function) {
-            return Ok(known);
+    /// What a call of `function` calls, if it is not taken for a builtin.
+    pub(super) fn called_function(&mut self, function: llvm::Value<'ir>) -> Result<FunctionId> {
+        let number = self.symbols.number(function);
+        if let Some(Some(wanted)) = self.progress.unused_functions.remove(&number) {
+            self.progress.want(number, wanted);
         }
-        let id = self.declare_function(function, Linkage::Import, false)?;
-        Ok(*self.symbols.imports.entry(function).or_insert(id))
+        if let Some(known) = self.progress.functions.get(&number) {
+            return known.clone();
+        }
+        let declared = self.declare_function(function, false).and_then(|id| {
+            if function.is_declaration() {
+                self.describe_function(function, id, Linkage::Import)?;
+            } else {
+                // An entry point cannot be called, so a call to a kernel gets a function with the same body.
+                let name = [function.symbol_name(), b".body"].concat();
+                self.module.functions[id].name = intern_name(self.module, &name);
+                self.progress.want(number, Wanted { id, linkage: Linkage::Internal });
+            }
+            Ok(id)
+        });
+        self.progress.functions.insert(number, declared.clone());
+        declared
     }
 
     /// What a call to `function` becomes.
@@ -64,7 +74,7 @@ impl<'ir> Scope<'_, 'ir> {
         let callee = if function.is_declaration() {
             self.resolve_declaration(function)
         } else {
-            self.declare_called_kernel(function)
+            self.called_function(function).map(Callee::Function)
         };
         self.symbols.callees.insert(function, callee.clone());
         callee
@@ -87,18 +97,18 @@ impl<'ir> Scope<'_, 'ir> {
         } else if name.is_empty() {
             Err(LowerError::unsupported("an import without a name"))
         } else {
-            self.declare_function(function, Linkage::Import, false).map(Callee::Function)
+            self.called_function(function).map(Callee::Function)
         }
     }
 
     /// The address of `function`. That of a kernel is its entry point's, for an instruction that enqueues it.
     pub(super) fn function_address(&mut self, function: llvm::Value<'ir>) -> Result<ConstId> {
-        let id = match self.symbols.entry_points.get(&function) {
+        let id = match self.progress.entry_points.get(&self.symbols.number(function)) {
             Some(&entry_point) if function.is_kernel() => entry_point,
             _ => match self.callee(function)? {
                 Callee::Function(id) => id,
-                Callee::Builtin(builtin) if builtin.may_be_imported() => self.import(function)?,
-                Callee::Runtime(_) => self.import(function)?,
+                Callee::Builtin(builtin) if builtin.may_be_imported() => self.called_function(function)?,
+                Callee::Runtime(_) => self.called_function(function)?,
                 _ => {
                     return Err(LowerError::unsupported(format!(
                         "the address of the builtin {}",
@@ -111,10 +121,10 @@ impl<'ir> Scope<'_, 'ir> {
         Ok(self.module.constant_instruction(Op::ConstantFunctionPointerINTEL, ty, [id]))
     }
 
+    /// An internal function with the name and type of `function`.
     pub(super) fn declare_function(
         &mut self,
         function: llvm::Value<'ir>,
-        linkage: Linkage,
         is_entry: bool,
     ) -> Result<FunctionId> {
         let result = self.held_type(Holder::Result(function), function.value_type().result())?;
@@ -124,25 +134,52 @@ impl<'ir> Scope<'_, 'ir> {
             self.param_type(param, attribute, is_entry)
         });
         let mut params = params.collect::<Result<Vec<_>>>()?;
-        let reads_arguments = !is_entry && variadic::reads_arguments(function);
-        if reads_arguments {
+        if function.value_type().is_variadic() && !function.is_declaration() {
+            self.symbols.need_all_bodies();
+        }
+        if !is_entry && variadic::reads_arguments(function) {
             params.push(self.module.pointer_type(Space::Private));
         }
         let name = intern_name(self.module, function.symbol_name());
         let ty = self.module.function_type(result, &params);
-        let id = self.module.add_function(name, ty);
+        Ok(self.module.add_function(name, ty))
+    }
+
+    /// Gives `id` all else that `function` says of itself. A definition says some of it along with its body.
+    pub(super) fn describe_function(
+        &mut self,
+        function: llvm::Value<'ir>,
+        id: FunctionId,
+        linkage: Linkage,
+    ) -> Result<()> {
+        let is_entry = self.module.functions[id].entry_point.is_some();
         self.module.functions[id].linkage = linkage;
         self.state_pointees(function, id, is_entry)?;
         self.add_attributes(function, id, is_entry);
-        if reads_arguments {
-            // LLVM does not count that as reading memory.
+        if self.module.functions[id].body.params().len() > function.params().count() {
+            // LLVM does not count reading variadic arguments as reading memory.
             self.module.functions[id].control -= FunctionControl::CONST;
         }
         self.decorate_function(function, id)?;
         if is_entry {
-            self.make_entry_point(function, id)?;
+            self.check_copied_arguments(function)?;
+            self.describe_entry_point(function, id)?;
         }
-        Ok(id)
+        Ok(())
+    }
+
+    /// What the host passes by value is on the stack, whatever the type of its parameter says.
+    fn check_copied_arguments(&mut self, kernel: llvm::Value<'ir>) -> Result<()> {
+        let kinds = [self.symbols.keys.byval, self.symbols.keys.byref];
+        for (position, param) in (0..).zip(kernel.params()) {
+            let ty = self.type_of(param)?;
+            if let Kind::Pointer(space) = self.types[ty].kind
+                && kinds.iter().any(|&kind| kernel.attribute(Place::Param(position), kind).is_some())
+            {
+                check_stays_on_stack(param, space, "an argument that the host passes by value")?;
+            }
+        }
+        Ok(())
     }
 
     /// Records what the parameters of `id` point to, where that is part of how `function` is called.
@@ -187,10 +224,8 @@ impl<'ir> Scope<'_, 'ir> {
             return Ok(if is_entry { self.types[lowered].memory } else { self.types[lowered].value });
         };
         let is_copy = attribute(self.symbols.keys.byval).is_some();
-        let space = if is_entry && (is_copy || attribute(self.symbols.keys.byref).is_some()) {
-            check_stays_on_stack(param, space, "an argument that the host passes by value")?;
-            Space::Private
-        } else if is_copy && param.ty().address_space() == 0 {
+        let is_from_host = is_entry && (is_copy || attribute(self.symbols.keys.byref).is_some());
+        let space = if is_from_host || is_copy && param.ty().address_space() == 0 {
             Space::Private
         } else if is_entry && space.is_ambiguous() {
             // A host can pass nothing but a buffer for a pointer that does not say where it points.

@@ -1,19 +1,22 @@
-//! What the parts of the LLVM module have become so far.
+//! What the parts of the LLVM module have become so far, as one context knows them.
 
-use std::collections::VecDeque;
+use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv_llc_builtins::{Builtin, Opaque};
 use spirv_llc_legalize::{Ty, Typed, Types};
-use spirv_llc_mir::{ConstId, Diagnostic, FunctionId, GlobalId, LowerError, Module, Op};
+use spirv_llc_mir::{ConstId, Diagnostic, FunctionId, LowerError, Module, Op};
 
 use super::debug::DebugNodes;
 use super::error::Result;
 use super::keys::Keys;
 use super::linkage::{Namesakes, find_namesakes};
+use super::metadata::{StatedModes, stated_modes};
 use super::names::{builtin_variable, text};
 use super::options::LowerOptions;
+use super::program::{Number, Progress};
 use super::runtime::Helper;
 use super::selection::Selection;
 use super::variadic::Convention;
@@ -60,20 +63,15 @@ pub(super) struct Symbols<'ir> {
     pub(super) handles: Handles<'ir>,
     pub(super) types: FxHashMap<llvm::Type<'ir>, Ty>,
     pub(super) constants: FxHashMap<llvm::Value<'ir>, Typed>,
-    pub(super) globals: FxHashMap<llvm::Value<'ir>, Result<GlobalId>>,
     pub(super) callees: FxHashMap<llvm::Value<'ir>, Result<Callee>>,
-    /// The entry point of each kernel.
-    pub(super) entry_points: FxHashMap<llvm::Value<'ir>, FunctionId>,
-    /// The definitions whose bodies are still to be lowered.
-    pub(super) pending_bodies: VecDeque<(llvm::Value<'ir>, FunctionId)>,
-    /// The place of each definition among those of the input.
-    pub(super) numbers: FxHashMap<llvm::Value<'ir>, usize>,
+    /// The functions and variables by their numbers, and the reverse.
+    numbered: IndexSet<llvm::Value<'ir>, FxBuildHasher>,
+    /// The entries of `spirv.ExecutionMode` for each kernel.
+    pub(super) stated_modes: StatedModes<'ir>,
     /// The function that returns each constant which only instructions can compute.
     pub(super) computed: FxHashMap<llvm::Value<'ir>, FunctionId>,
     /// What each part of an initialiser has become, if it needs such a function.
     pub(super) late_parts: FxHashMap<llvm::Value<'ir>, ConstId>,
-    /// The import for each declaration that has a builtin's name and is used as something else.
-    pub(super) imports: FxHashMap<llvm::Value<'ir>, FunctionId>,
     namesakes: Namesakes<'ir>,
     pub(super) has_builtin_variables: bool,
     /// The declaration of each alias domain and scope.
@@ -82,7 +80,8 @@ pub(super) struct Symbols<'ir> {
     pub(super) alias_lists: FxHashMap<llvm::Metadata<'ir>, Option<ConstId>>,
     builtins: FxHashMap<llvm::Value<'ir>, Option<Rc<Builtin>>>,
     variadic_convention: Option<Convention>,
-    nesting: u64,
+    needs_all_bodies: Cell<bool>,
+    pub(super) nesting: u64,
 }
 
 impl<'ir> Symbols<'ir> {
@@ -92,29 +91,56 @@ impl<'ir> Symbols<'ir> {
         Ok(Self {
             ir,
             options: options.clone(),
-            selection: Selection::new(ir, &keys, options, &namesakes)?,
+            selection: Selection::new(ir, &keys, options)?,
             keys,
             has_debug_info: !ir.named_metadata(c"llvm.dbg.cu").is_empty(),
             handles: Handles::default(),
             debug_nodes: None,
             types: FxHashMap::default(),
             constants: FxHashMap::default(),
-            globals: FxHashMap::default(),
             callees: FxHashMap::default(),
-            entry_points: FxHashMap::default(),
-            pending_bodies: VecDeque::new(),
-            numbers: FxHashMap::default(),
+            numbered: ir.functions().chain(ir.globals()).collect(),
+            stated_modes: stated_modes(ir),
             computed: FxHashMap::default(),
             late_parts: FxHashMap::default(),
-            imports: FxHashMap::default(),
             has_builtin_variables: ir.globals().any(|global| builtin_variable(global).is_some()),
             alias_declarations: FxHashMap::default(),
             alias_lists: FxHashMap::default(),
             builtins: FxHashMap::default(),
             namesakes,
             variadic_convention: None,
+            needs_all_bodies: Cell::new(false),
             nesting: 0,
         })
+    }
+
+    pub(super) fn number(&mut self, symbol: llvm::Value<'ir>) -> Number {
+        let (number, is_new) = self.numbered.insert_full(symbol);
+        // The reader has declared it while upgrading a body, so other contexts may lack it.
+        if is_new {
+            self.need_all_bodies();
+        }
+        number
+    }
+
+    pub(super) fn symbol(&self, number: Number) -> llvm::Value<'ir> {
+        self.numbered[number]
+    }
+
+    /// The functions that have a body, in source order.
+    pub(super) fn definitions(&self) -> Vec<Number> {
+        let numbered = self.ir.functions().enumerate();
+        numbered.filter(|(_, function)| !function.is_declaration()).map(|(number, _)| number).collect()
+    }
+
+    /// Says that lowering has looked at other bodies than the one at hand, or has made something that only this
+    /// context could find again. The result is right only if the whole module is here.
+    pub(super) fn need_all_bodies(&self) {
+        self.needs_all_bodies.set(true);
+    }
+
+    pub(super) fn needs_all_bodies(&self) -> bool {
+        self.needs_all_bodies.get()
     }
 
     /// The builtin that has the name of `function`.
@@ -133,6 +159,7 @@ impl<'ir> Symbols<'ir> {
     }
 
     pub(super) fn variadic_convention(&mut self) -> Convention {
+        self.need_all_bodies();
         *self.variadic_convention.get_or_insert_with(|| Convention::of(self.ir))
     }
 
@@ -152,5 +179,6 @@ impl<'ir> Symbols<'ir> {
 pub(super) struct Scope<'a, 'ir> {
     pub(super) module: &'a mut Module,
     pub(super) types: &'a mut Types,
+    pub(super) progress: &'a mut Progress,
     pub(super) symbols: &'a mut Symbols<'ir>,
 }

@@ -1,5 +1,7 @@
 //! The program's own flags, which are llc's wherever llc has one for the purpose.
 
+use std::num::NonZero;
+
 use spirv_llc_passes::Undefined;
 use spirv_llc_prepare::FpAccuracy;
 
@@ -179,6 +181,11 @@ pub(super) const CODE: Section = Section {
             Text(allow_unknown_intrinsics),
         ),
         Flag::new(
+            "--threads=N",
+            "Read bitcode one function at a time, on up to N threads (default: up to 4, for large input)",
+            Parse(set_threads),
+        ),
+        Flag::new(
             "-disable-verify",
             "Do not verify the input; invalid IR may then give any result",
             Switch(|c, on| c.options.skip_ir_verifier = on),
@@ -328,4 +335,10 @@ fn set_level(command: &mut Command, digit: &str) {
 
 pub(super) fn allow_unknown_intrinsics(command: &mut Command, prefixes: &str) {
     command.options.unknown_intrinsics.extend(prefixes.split(',').map(str::to_owned));
+}
+
+fn set_threads(command: &mut Command, count: &str) -> Result<(), String> {
+    let count: NonZero<u8> = count.parse().map_err(|_| "a number from 1 to 255".to_owned())?;
+    command.options.threads = Some(count.into());
+    Ok(())
 }

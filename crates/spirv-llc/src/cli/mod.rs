@@ -76,10 +76,10 @@ fn run(command: &Command, reporter: Reporter) -> Result<(), Error> {
 
     let product = Product::new(command, pipeline, reporter)?;
     match (reflection_file, &product.reflection) {
-        (None, _) if has_output => files::write(output.as_deref(), &product.output)?,
+        (None, _) if has_output => files::write(output.as_deref(), &product.output())?,
         (None, _) => {}
         (Some(file), Some(json)) if has_output => {
-            files::write_both((output.as_deref(), &product.output), (file, json.as_bytes()))?
+            files::write_both((output.as_deref(), &product.output()), (file, json.as_bytes()))?
         }
         (Some(file), Some(json)) => files::write(file, json.as_bytes())?,
         (Some(_), None) => {

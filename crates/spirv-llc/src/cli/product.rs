@@ -1,5 +1,7 @@
 //! Makes what the command line asks for, from its inputs.
 
+use std::borrow::Cow;
+
 use spirv_llc_emit as emit;
 use spirv_llc_frontend::Source;
 
@@ -12,12 +14,25 @@ use crate::{Error, reflection};
 
 /// The contents of the files to write.
 pub(super) struct Product {
-    pub(super) output: Vec<u8>,
+    contents: Contents,
     /// `None` unless the command asks for it, and there is one.
     pub(super) reflection: Option<String>,
 }
 
+/// A module stays in words, because a copy of a large one would double its memory.
+enum Contents {
+    Bytes(Vec<u8>),
+    Words(Vec<u32>),
+}
+
 impl Product {
+    pub(super) fn output(&self) -> Cow<'_, [u8]> {
+        match &self.contents {
+            Contents::Bytes(bytes) => bytes.into(),
+            Contents::Words(words) => as_bytes(words),
+        }
+    }
+
     pub(super) fn new(
         command: &Command,
         pipeline: Pipeline<impl Observer>,
@@ -40,7 +55,7 @@ impl Product {
             }
             _ => return Self::module(command, pipeline, sources, reporter),
         };
-        Ok(Self { output, reflection: None })
+        Ok(Self { contents: Contents::Bytes(output), reflection: None })
     }
 
     fn module(
@@ -57,11 +72,12 @@ impl Product {
                 (text, words, json, module.target.vulkan())
             })?;
         reporter.advise(diagnostics)?;
-        let binary = as_bytes(words.as_deref().unwrap_or_default());
+        let words = words.unwrap_or_default();
         if command.validate {
-            validate::run(&binary, &command.options, vulkan)?;
+            validate::run(&as_bytes(&words), &command.options, vulkan)?;
         }
-        Ok(Self { output: text.map_or_else(|| binary.into_owned(), String::into_bytes), reflection })
+        let contents = text.map_or(Contents::Words(words), |text| Contents::Bytes(text.into_bytes()));
+        Ok(Self { contents, reflection })
     }
 }
 

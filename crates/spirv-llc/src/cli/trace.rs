@@ -18,11 +18,12 @@ pub(super) struct Trace<'a> {
     times: Vec<(Stage, Option<&'static str>, Duration)>,
     /// Held until the input is verified.
     confinement: Option<Confinement>,
+    bytes_per_thread: usize,
 }
 
 impl<'a> Trace<'a> {
     pub(super) fn new(command: &'a Command) -> Self {
-        Self { command, start: Instant::now(), times: Vec::new(), confinement: None }
+        Self { command, start: Instant::now(), times: Vec::new(), confinement: None, bytes_per_thread: 0 }
     }
 
     /// Prints the times of the stages and passes, if they were asked for.
@@ -48,9 +49,15 @@ impl<'a> Trace<'a> {
 }
 
 impl Observer for &mut Trace<'_> {
-    fn begin_reading(&mut self, bytes: usize) {
+    fn begin_reading(&mut self, bytes: usize, threads: usize) {
+        self.bytes_per_thread = bytes / threads;
         system::reserve_heap(bytes);
-        self.confinement = Some(Confinement::new(bytes));
+        self.confinement = Some(Confinement::new(bytes, threads));
+    }
+
+    fn begin_thread(&self) {
+        system::guard_thread();
+        system::reserve_thread_heap(self.bytes_per_thread);
     }
 
     fn end_reading(&mut self) {
@@ -81,7 +88,7 @@ impl Observer for &mut Trace<'_> {
     }
 
     /// The process is about to end, which frees it far faster.
-    fn discard<T>(&mut self, value: T) {
+    fn discard<T>(value: T) {
         mem::forget(value);
     }
 }

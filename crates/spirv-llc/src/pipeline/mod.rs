@@ -2,6 +2,7 @@
 
 mod pass;
 mod passes;
+mod reading;
 mod route;
 mod settings;
 mod stage;
@@ -11,7 +12,6 @@ use spirv_llc_frontend::{Input, Source};
 use spirv_llc_mir::{self as mir, Diagnostic as Report, Module, Severity};
 
 use self::pass::{Context, Pass};
-use self::route::TRANSLATE;
 pub(crate) use self::route::{Point, Route};
 use self::settings::Settings;
 pub(crate) use self::stage::{Observer, Stage};
@@ -60,7 +60,7 @@ impl<'a, O: Observer> Pipeline<'a, O> {
         let outcome = self.run_passes(sources).and_then(|module| {
             let analysis = self.analyze(&module)?;
             let product = self.step(Stage::Emit, None, |_| emit(&module, &analysis));
-            self.observer.discard((module, analysis));
+            O::discard((module, analysis));
             Ok(product)
         });
         self.conclude(outcome)
@@ -69,7 +69,7 @@ impl<'a, O: Observer> Pipeline<'a, O> {
     /// Runs as far as the route goes, and returns the machine IR as text. Before lowering there is none.
     pub(crate) fn machine_ir(mut self, sources: Vec<Source>) -> Result<(String, Vec<Diagnostic>), Error> {
         let outcome = if self.route.only_reads {
-            self.read(sources).map(|input| self.observer.discard(input)).map(|()| String::new())
+            self.read(sources).map(O::discard).map(|()| String::new())
         } else {
             self.run_passes(sources).and_then(|module| {
                 if self.route.stop == Point::after(Stage::Analyze.name()).ok() {
@@ -118,7 +118,7 @@ impl<'a, O: Observer> Pipeline<'a, O> {
             if let Err(Failure(errors)) = &mut outcome {
                 input.complete(errors);
             }
-            self.observer.discard(input);
+            O::discard(input);
         }
         let publish = |report| Diagnostic::new(report, Some(self.options.subject()));
         let reports = self.reports.into_iter();
@@ -126,47 +126,6 @@ impl<'a, O: Observer> Pipeline<'a, O> {
             Ok(product) => Ok((product, reports.map(publish).collect())),
             Err(Failure(errors)) => Err(Error { diagnostics: reports.chain(errors).map(publish).collect() }),
         }
-    }
-
-    fn read(&mut self, sources: Vec<Source>) -> Result<Input, Failure> {
-        self.observer.begin_reading(sources.iter().map(|source| source.bytes.len()).sum());
-        let mut warnings = Vec::new();
-        let parsed =
-            self.step(Stage::Parse, None, |settings| Input::parse(sources, &settings.read, &mut warnings));
-        self.reports.append(&mut warnings);
-        let mut input = parsed?;
-        if !self.options.skip_ir_verifier {
-            let warning = self.step(Stage::Verify, None, |_| input.verify())?;
-            self.reports.extend(warning);
-        }
-        self.observer.end_reading();
-        Ok(input)
-    }
-
-    fn read_machine_ir(&mut self, sources: &[Source]) -> Result<Module, Failure> {
-        let [source] = sources else { return Err(Report::error("machine IR is read from one file").into()) };
-        let target = settings::target(self.options, "spirv64", &mut self.reports)?;
-        let invalid = |error: &dyn std::error::Error| Report::error(format!("invalid machine IR: {error}"));
-        let module =
-            mir::parse(&String::from_utf8_lossy(&source.bytes), target).map_err(|error| invalid(&error))?;
-        mir::verify(&module).map_err(|error| invalid(&error))?;
-        Ok(module)
-    }
-
-    fn translate(&mut self, sources: Vec<Source>) -> Result<Module, Failure> {
-        let input = self.read(sources)?;
-        let target = settings::target(self.options, &input.triple(), &mut self.reports)?;
-        let mut remarks = Vec::new();
-        let lowered = self.step(Stage::Lower, Some(TRANSLATE), |settings| {
-            input.lower(&target, &settings.lower, &mut remarks)
-        });
-        if self.options.remarks {
-            self.reports.append(&mut remarks);
-        }
-        self.input = Some(input);
-        let module = lowered.map_err(Failure)?;
-        self.inspect(Stage::Lower, TRANSLATE, &module)?;
-        Ok(module)
     }
 
     fn run_pass(&mut self, pass: &Pass, module: &mut Module) -> Result<(), Failure> {

@@ -28,12 +28,15 @@ impl Stage {
     }
 }
 
-/// Is told how a compilation goes. `()` takes no interest.
-pub(crate) trait Observer {
-    /// LLVM is about to parse and verify `_bytes` bytes, which may be anything.
-    fn begin_reading(&mut self, _bytes: usize) {}
+/// Is told how a compilation goes.
+pub(crate) trait Observer: Sync {
+    /// LLVM is about to parse and verify `_bytes` bytes, which may be anything, on `_threads` threads.
+    fn begin_reading(&mut self, _bytes: usize, _threads: usize) {}
 
-    /// LLVM has accepted the input.
+    /// The calling thread is new, and is about to help with the reading.
+    fn begin_thread(&self) {}
+
+    /// LLVM has ended its reading.
     fn end_reading(&mut self) {}
 
     /// A step is about to run.
@@ -48,7 +51,8 @@ pub(crate) trait Observer {
     fn analysis(&mut self, _module: &Module, _analysis: &Analysis) {}
 
     /// Takes a large structure that is no longer needed.
-    fn discard<T>(&mut self, _value: T) {}
+    fn discard<T>(_value: T) {}
 }
 
+#[cfg(test)]
 impl Observer for () {}

@@ -10,10 +10,14 @@ mod current;
 #[path = "portable.rs"]
 mod current;
 
+use std::hint::spin_loop;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use self::current::{
-    Confinement, blocking, exit, ignore_write_signals, is_device, names_descriptor, os_string, reserve_heap,
+    Confinement, blocking, exit, guard_thread, ignore_write_signals, is_device, names_descriptor, os_string,
+    reserve_heap, reserve_thread_heap,
 };
 
 /// `FILE: error: `, made beforehand because a signal handler must not allocate.
@@ -27,6 +31,11 @@ pub(crate) fn report_crashes(prefix: String) {
 
 /// Prints one error and exits, with only the calls that a signal handler may make.
 pub(crate) fn die(message: &[&str]) -> ! {
+    // Several threads can meet the same damage. The first one speaks, and ends the others.
+    static IS_DYING: AtomicBool = AtomicBool::new(false);
+    while IS_DYING.swap(true, Relaxed) {
+        spin_loop();
+    }
     for part in PREFIX.get().map(String::as_str).iter().chain(message).chain(&["\n"]) {
         current::write_error(part);
     }

@@ -10,12 +10,16 @@ use std::process;
 pub(crate) struct Confinement;
 
 impl Confinement {
-    pub(crate) fn new(_input_size: usize) -> Self {
+    pub(crate) fn new(_input_size: usize, _threads: usize) -> Self {
         Self
     }
 }
 
 pub(crate) fn reserve_heap(_input_size: usize) {}
+
+pub(crate) fn reserve_thread_heap(_input_size: usize) {}
+
+pub(crate) fn guard_thread() {}
 
 pub(crate) fn ignore_write_signals() {}
 

@@ -17,7 +17,7 @@ use super::reader::{Bodies, Context, OwnedModule};
 use super::release::{self, NEXT_RELEASE, OWN_RELEASE};
 
 pub(super) fn parse(context: &Context, bitcode: &[u8], bodies: Bodies) -> Result<OwnedModule, Diagnostic> {
-    let stream = unwrap(bitcode).and_then(|bare| bare.strip_prefix(BITCODE_MAGIC)).unwrap_or_default();
+    let stream = stream_of(bitcode);
     let version = llvm_of(stream).unwrap_or_default();
     let read =
         |bitcode: &[u8]| OwnedModule::from_bitcode(context, bitcode, bodies).map_err(|text| reason(&text));
@@ -59,6 +59,45 @@ fn damaged(reason: &str) -> Diagnostic {
 fn reason(message: &str) -> String {
     let reason = message.split_once("error: ").map_or(message, |(_, reason)| reason);
     reason.lines().next().unwrap_or_default().to_owned()
+}
+
+/// How the bytes of a module are shared out.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub(super) definitions: usize,
+    pub(super) body_bytes: usize,
+    /// The size of the metadata and constants that any function may use.
+    pub(super) shared_bytes: usize,
+}
+
+/// The outline of the module in `bitcode`, unless that is damaged. This skips over each body at once.
+pub(super) fn outline(bitcode: &[u8]) -> Option<Outline> {
+    let mut top = Block::top_level(stream_of(bitcode)).entries(Rc::default());
+    let mut entries = loop {
+        let Entry::Block(block) = top.next()? else { return None };
+        if block.id == block::MODULE {
+            break block.entries(Rc::default());
+        }
+    };
+    let mut outline = Outline::default();
+    loop {
+        match entries.next()? {
+            Entry::Block(Block { id: block::FUNCTION, contents, .. }) => {
+                outline.definitions += 1;
+                outline.body_bytes += contents.len();
+            }
+            Entry::Block(Block { id: block::METADATA | block::CONSTANTS, contents, .. }) => {
+                outline.shared_bytes += contents.len();
+            }
+            Entry::End => return Some(outline),
+            _ => {}
+        }
+    }
+}
+
+/// What follows the magic number.
+fn stream_of(bitcode: &[u8]) -> &[u8] {
+    unwrap(bitcode).and_then(|bare| bare.strip_prefix(BITCODE_MAGIC)).unwrap_or_default()
 }
 
 /// The bitcode without the wrapper that it has for some targets.

@@ -156,6 +156,7 @@ impl<'ir> FunctionLowering<'_, 'ir> {
         if let Some(&known) = self.symbols.alias_lists.get(&list) {
             return known;
         }
+        self.symbols.need_all_bodies();
         let declared = self.declare_scope_list(list);
         *self.symbols.alias_lists.entry(list).or_insert(declared)
     }

@@ -182,7 +182,7 @@ impl<'ir> FunctionLowering<'_, 'ir> {
             args.iter().map(|&arg| self.exact_value(arg)).collect::<Result<SmallVec<[Value; 8]>>>()?;
         let declared = self.scope().exact_type(ty)?;
         if builtin.may_be_imported() && !builtin.fits(&self.legalizer.b, &values, declared) {
-            let import = self.scope().import(function)?;
+            let import = self.scope().called_function(function)?;
             return if fits(function, call) {
                 self.call_function(import, function, call, args.into())
             } else {

@@ -41,6 +41,8 @@ impl<'ir> FunctionLowering<'_, 'ir> {
 
     fn imports(&self, name: &str) -> bool {
         let function = self.symbols.ir.function_named(name.as_bytes());
-        function.is_some_and(|function| function.is_declaration() && function.users().next().is_some())
+        let Some(import) = function.filter(|function| function.is_declaration()) else { return false };
+        self.symbols.need_all_bodies();
+        import.users().next().is_some()
     }
 }

@@ -33,14 +33,17 @@ use super::names::intern_name;
 use super::symbols::Scope;
 use crate::llvm::{self, ValueKind};
 
-/// Lowers the body of `function` into the declaration `id`.
+/// Lowers the body of `function` into the declaration `id`, with room for that many `instructions`.
 pub(super) fn lower<'ir>(
     scope: &mut Scope<'_, 'ir>,
     function: llvm::Value<'ir>,
     id: FunctionId,
+    instructions: usize,
 ) -> Result<(), Failure<'ir>> {
-    scope.module.sources.begin_function(scope.symbols.numbers[&function]);
+    scope.module.sources.begin_function(scope.symbols.number(function));
     let mut lowering = FunctionLowering::new(scope, id);
+    lowering.legalizer.b.body.reserve(instructions);
+    lowering.values.reserve(instructions);
     let blocks;
     (blocks, lowering.control) = ControlFlow::new(function, &mut lowering.legalizer.b);
     if function.string_attribute("unsafe-fp-math") == Some(b"true") {
@@ -67,6 +70,7 @@ impl<'ir> Scope<'_, 'ir> {
         if let Some(&known) = self.symbols.computed.get(&constant) {
             return Ok(known);
         }
+        self.symbols.need_all_bodies();
         let (name, ty) =
             (format!("constant.{}", self.module.functions.len()), self.memory_type(constant.ty())?);
         let id = self.module.add_generated_function(&name, ty, &[]);

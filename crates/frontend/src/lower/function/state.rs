@@ -8,6 +8,7 @@ use spirv_llc_mir::{BlockId, Builder, Flags, FunctionId, StringId, Value};
 use super::flow::ControlFlow;
 use crate::llvm;
 use crate::lower::error::Result;
+use crate::lower::program::Progress;
 use crate::lower::symbols::{Scope, Symbols};
 
 /// Room for the values of most functions, whose table then never has to grow.
@@ -18,6 +19,7 @@ pub(in crate::lower) type Args = SmallVec<[Typed; 4]>;
 /// The state while one body is lowered.
 pub(in crate::lower) struct FunctionLowering<'a, 'ir> {
     pub(in crate::lower) legalizer: Legalizer<'a>,
+    progress: &'a mut Progress,
     pub(in crate::lower) symbols: &'a mut Symbols<'ir>,
     /// What each parameter and instruction has become.
     pub(super) values: FxHashMap<llvm::Value<'ir>, Typed>,
@@ -37,6 +39,7 @@ impl<'a, 'ir> FunctionLowering<'a, 'ir> {
     pub(super) fn new(scope: &'a mut Scope<'_, 'ir>, id: FunctionId) -> Self {
         Self {
             legalizer: Legalizer::new(Builder::new(scope.module, id), scope.types),
+            progress: scope.progress,
             symbols: scope.symbols,
             values: FxHashMap::with_capacity_and_hasher(USUAL_VALUES, FxBuildHasher),
             expressions: FxHashMap::default(),
@@ -48,7 +51,12 @@ impl<'a, 'ir> FunctionLowering<'a, 'ir> {
     }
 
     pub(super) fn scope(&mut self) -> Scope<'_, 'ir> {
-        Scope { module: &mut self.legalizer.b, types: self.legalizer.types, symbols: self.symbols }
+        Scope {
+            module: &mut self.legalizer.b,
+            types: self.legalizer.types,
+            progress: self.progress,
+            symbols: self.symbols,
+        }
     }
 
     pub(in crate::lower) fn ty(&mut self, ty: llvm::Type<'ir>) -> Result<Ty> {

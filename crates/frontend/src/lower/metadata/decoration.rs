@@ -131,7 +131,11 @@ impl<'ir> Scope<'_, 'ir> {
         let node = global.global_metadata(self.symbols.keys.decorations);
         let mut stated = self.decorations(node, Some(Subject::Global(space)))?;
         // spirv-val cannot read this decoration, so it is left off a variable that no code uses.
-        stated.retain(|decoration| decoration.kind != InitModeALTERA || global.users().next().is_some());
+        let is_used = || {
+            self.symbols.need_all_bodies();
+            global.users().next().is_some()
+        };
+        stated.retain(|decoration| decoration.kind != InitModeALTERA || is_used());
         let variable = &mut self.module.globals[id];
         if stated.iter().any(|decoration| decoration.kind == BuiltIn) {
             variable.linkage = Linkage::Internal;

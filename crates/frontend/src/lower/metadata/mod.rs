@@ -13,6 +13,7 @@ use spirv_llc_mir::spirv::{MemoryModel, SourceLanguage};
 
 pub(super) use self::decoration::Subject;
 use self::fields::enumerant;
+pub(super) use self::mode::{StatedModes, stated_modes};
 use super::error::Result;
 use crate::llvm;
 

@@ -1,5 +1,6 @@
 //! `spirv.ExecutionMode`, and the kernel attributes of `SPV_INTEL_kernel_attributes`.
 
+use rustc_hash::FxHashMap;
 use spirv_llc_grammar::{Entry, Kind};
 use spirv_llc_mir::spirv::ExecutionMode::{self as Mode, *};
 use spirv_llc_mir::spirv::FPFastMathMode;
@@ -7,7 +8,7 @@ use spirv_llc_mir::{ExecutionMode, Extension, FunctionId, LowerError, Operand, T
 
 use super::fields::{enumerant, is_fast_math_mode, malformed};
 use crate::llvm::{self, Metadata};
-use crate::lower::error::{Blame, Failure, Result};
+use crate::lower::error::{Blame, Result};
 use crate::lower::symbols::Scope;
 
 /// The attachments of a kernel that hold the operands of a mode. Those left out are 1.
@@ -78,31 +79,42 @@ fn topic(mode: &ExecutionMode) -> (Mode, Option<Operand>) {
     }
 }
 
-impl<'ir> Scope<'_, 'ir> {
-    /// Gives each kernel the modes that metadata states for it.
-    pub(in crate::lower) fn read_execution_modes(&mut self) -> Vec<Failure<'ir>> {
-        let ir = self.symbols.ir;
-        let mut failures = Vec::new();
-        if self.module.target.has(Extension::IntelKernelAttributes) {
-            for kernel in ir.functions().filter(|function| function.is_kernel()) {
-                failures.extend(self.read_attributes(kernel).blame(kernel).err());
-            }
+/// The nodes of `spirv.ExecutionMode` that are about each function.
+pub(in crate::lower) type StatedModes<'ir> = FxHashMap<llvm::Value<'ir>, Vec<Metadata<'ir>>>;
+
+pub(in crate::lower) fn stated_modes(ir: llvm::Module<'_>) -> StatedModes<'_> {
+    let mut modes = StatedModes::default();
+    for node in ir.named_metadata(c"spirv.ExecutionMode") {
+        // The optimiser leaves a null where it deletes a function.
+        if let Some(kernel) = node.operands().first().and_then(|field| field.as_value()) {
+            modes.entry(kernel).or_default().push(node);
         }
-        for fields in ir.named_metadata(c"spirv.ExecutionMode").into_iter().map(Metadata::operands) {
-            // The optimiser leaves a null where it deletes a function.
-            let Some(kernel) = fields.first().and_then(|field| field.as_value()) else { continue };
-            let Some(&id) = self.symbols.entry_points.get(&kernel) else { continue };
+    }
+    modes
+}
+
+impl<'ir> Scope<'_, 'ir> {
+    /// Gives the entry point `id` the modes that metadata states for `kernel`.
+    pub(in crate::lower) fn read_execution_modes(
+        &mut self,
+        kernel: llvm::Value<'ir>,
+        id: FunctionId,
+    ) -> Result<()> {
+        if self.module.target.has(Extension::IntelKernelAttributes) && kernel.is_kernel() {
+            self.read_attributes(kernel, id)?;
+        }
+        for node in self.symbols.stated_modes.remove(&kernel).unwrap_or_default() {
+            let fields = node.operands();
             let added = enumerant(Kind::ExecutionMode, &fields[1..]).and_then(|(entry, fields)| {
                 let operands = self.parameters(entry, fields)?;
                 self.add_mode(id, entry, &operands)
             });
-            failures.extend(added.blame(kernel).err());
+            self.progress.record(added.blame(kernel));
         }
-        failures
+        Ok(())
     }
 
-    fn read_attributes(&mut self, kernel: llvm::Value<'ir>) -> Result<()> {
-        let Some(&id) = self.symbols.entry_points.get(&kernel) else { return Ok(()) };
+    fn read_attributes(&mut self, kernel: llvm::Value<'ir>, id: FunctionId) -> Result<()> {
         for (name, mode) in ATTRIBUTES {
             let node = kernel.global_metadata(self.symbols.ir.metadata_kind(name));
             let Some((node, entry)) = node.zip(Kind::ExecutionMode.entry(mode as u32)) else { continue };

@@ -6,6 +6,7 @@
 //! No output exists before the pipeline has ended, so there is never anything to clean up.
 #![expect(unsafe_code, reason = "signals and resource limits have no safe interface")]
 
+use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,9 +26,13 @@ const FATAL_SIGNALS: [c_int; 7] =
 
 /// The descriptor of the real standard error. It is not the usual one during a [`Confinement`].
 static REPORT_FD: AtomicI32 = AtomicI32::new(STDERR_FILENO);
-/// An address near the start of the stack, and how far the stack may grow from there.
-static STACK_START: AtomicUsize = AtomicUsize::new(0);
+/// How far the stack of a thread may grow.
 static STACK_SIZE: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// An address near the start of the stack.
+    static STACK_START: Cell<usize> = const { Cell::new(0) };
+}
 
 /// Makes a closed pipe and a file size limit into errors of `write`.
 pub(crate) fn ignore_write_signals() {
@@ -39,12 +44,9 @@ pub(crate) fn ignore_write_signals() {
 
 /// From now on, a fatal signal is an error that names its likely cause.
 pub(crate) fn catch_fatal_signals() {
-    let memory = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_SIZE));
-    let stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
-    STACK_START.store(ptr::from_ref(&stack).addr(), Relaxed);
-    // SAFETY: the stack is never freed, zero is an empty `sigaction`, and the handler is signal-safe.
+    guard_thread();
+    // SAFETY: zero is an empty `sigaction`, and the handler is signal-safe.
     unsafe {
-        libc::sigaltstack(&stack, ptr::null_mut());
         let mut action: libc::sigaction = mem::zeroed();
         action.sa_sigaction = on_signal as *const () as usize;
         action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
@@ -52,6 +54,15 @@ pub(crate) fn catch_fatal_signals() {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
     }
+}
+
+/// Lets the calling thread report that its stack has overflowed.
+pub(crate) fn guard_thread() {
+    let memory = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_SIZE));
+    let stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: memory.len() };
+    STACK_START.set(ptr::from_ref(&stack).addr());
+    // SAFETY: the stack is never freed.
+    unsafe { libc::sigaltstack(&stack, ptr::null_mut()) };
 }
 
 /// Ends the process at once, without the destructors of LLVM's globals.
@@ -68,14 +79,17 @@ pub(crate) struct Confinement {
 }
 
 impl Confinement {
-    pub(crate) fn new(input_size: usize) -> Self {
+    pub(crate) fn new(input_size: usize, threads: usize) -> Self {
         let stack = frontend::stack_size(input_size) as rlim_t;
         change_limit(Resource::Stack, |limit| limit.max(stack));
         STACK_SIZE.store(stack as usize, Relaxed);
-        // Real input takes about 25 bytes for each of its own, and 0.3 s for each MiB.
-        let memory = (512 * MIB).saturating_add(input_size.saturating_mul(256)) as rlim_t;
+        // Real input takes about 25 bytes for each of its own, and 0.3 s for each MiB. Each thread may read
+        // nearly all of it, and the stacks of all but the first count as data.
+        let bytes_read = input_size.saturating_mul(threads);
+        let memory = (512 * MIB).saturating_add(bytes_read.saturating_mul(256)) as rlim_t;
+        let memory = memory.saturating_add(stack * (threads as rlim_t - 1));
         let data_limit = change_limit(Resource::Data, |limit| limit.min(memory));
-        set_timer(5 + input_size.saturating_mul(5) / MIB);
+        set_timer(5 + bytes_read.saturating_mul(5) / MIB);
 
         let stderr = io::stderr().as_fd().try_clone_to_owned().ok();
         // SAFETY: the name is a C string, and the new descriptor has no other owner.
@@ -137,7 +151,7 @@ fn set_timer(seconds: usize) {
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _context: *mut c_void) {
     let lacks_memory = signal == libc::SIGABRT && memory_ran_out();
     // SAFETY: the kernel passes a valid `siginfo_t`.
-    let depth = STACK_START.load(Relaxed).wrapping_sub(unsafe { (*info).si_addr() }.addr());
+    let depth = STACK_START.get().wrapping_sub(unsafe { (*info).si_addr() }.addr());
     let lacks_stack = signal == libc::SIGSEGV && depth < STACK_SIZE.load(Relaxed) + MIB;
     let is_reading = REPORT_FD.load(Relaxed) != STDERR_FILENO;
     die(match signal {

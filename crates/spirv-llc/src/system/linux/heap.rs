@@ -21,15 +21,29 @@ const MAPPED_BLOCKS: c_int = 65_536;
 /// Extends the heap by enough for an input of this size, and prepares its pages.
 /// Every step is a hint: if one fails, the heap grows in the usual way.
 pub(crate) fn reserve_heap(input_size: usize) {
-    let size = input_size.saturating_mul(MOST_PER_INPUT_BYTE).min(LARGEST_RESERVE) + 2 * HUGE_PAGE;
+    // SAFETY: these only change where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        extend(input_size, LARGEST_RESERVE);
+        libc::mallopt(libc::M_MMAP_MAX, MAPPED_BLOCKS);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
+    }
+}
+
+/// The same for the heap that glibc gives to a further thread, once [`reserve_heap`] has run.
+pub(crate) fn reserve_thread_heap(input_size: usize) {
+    extend(input_size, LARGEST_BLOCK as usize - PAGE);
+}
+
+fn extend(input_size: usize, most: usize) {
+    let size = input_size.saturating_mul(MOST_PER_INPUT_BYTE).saturating_add(2 * HUGE_PAGE).min(most);
     let (page, length, advice) = match input_size.saturating_mul(USUAL_PER_INPUT_BYTE) {
         usual if usual < HUGE_PAGE / 2 => (PAGE, usual, libc::MADV_POPULATE_WRITE),
         _ => (HUGE_PAGE, size, libc::MADV_HUGEPAGE),
     };
     // SAFETY: only the new block is advised and resized, and neither changes any contents.
     unsafe {
-        libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
-        libc::mallopt(libc::M_MMAP_MAX, 0);
         let block = black_box(libc::malloc(size));
         if !block.is_null() {
             let gap = block.align_offset(page);
@@ -37,7 +51,5 @@ pub(crate) fn reserve_heap(input_size: usize) {
             // The gap stays allocated and untouched, so that the next block starts a page.
             black_box(libc::realloc(block, gap));
         }
-        libc::mallopt(libc::M_MMAP_MAX, MAPPED_BLOCKS);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, LARGEST_BLOCK);
     }
 }
