@@ -4,25 +4,27 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::setup::needs::{BUILD, LINTERS, linter};
+use crate::setup::needs::{BUILD, LINTERS, OTHER_SYSTEMS, linter};
 use crate::shell::{Run, cargo, root, target_dir};
-use crate::{lit, setup};
+use crate::{example, lit, other_systems, setup};
 
-const PYTHON_FILES: &[&str] = &["lit/lit.cfg.py", "crates/python", "examples/python"];
+const PYTHON_FILES: &[&str] =
+    &["lit/lit.cfg.py", "crates/python", "examples/python", "xtask/src/setup/conda.py"];
 const SHELL_FILES: &[&str] = &[".ci/run"];
 
 pub(crate) fn test(arguments: &[String]) -> Result<()> {
     setup::run(arguments)?;
-    // Both suites run whatever the first one finds, so that one run shows every failure.
+    // Each suite runs whatever the others find, so that one run shows every failure.
     let cargo_tests = cargo("test --locked --workspace --no-fail-fast").run();
-    cargo_tests.and(lit::run(&[]))
+    cargo_tests.and(lit::run(&[])).and(example::on_opencl()).and(example::on_vulkan())
 }
 
 pub(crate) fn lint(_: &[String]) -> Result<()> {
-    setup::provide(&[BUILD, LINTERS])?;
+    setup::provide(&[BUILD, LINTERS, OTHER_SYSTEMS])?;
     cargo("fmt --all --check").run()?;
     cargo("clippy --locked --workspace --all-targets -- --deny warnings").run()?;
     cargo("doc --locked --workspace --no-deps --lib").env("RUSTDOCFLAGS", "--deny warnings").run()?;
+    other_systems::check()?;
 
     let check = |program: &str, options: &str, files: &[&str]| {
         let mut command = Command::new(linter(program)?);

@@ -1,5 +1,9 @@
 //! The project's chores, run as `cargo xtask TASK`. Builds without LLVM, which it can install.
 
+#[cfg(feature = "bench")]
+mod bench;
+#[cfg(not(feature = "bench"))]
+#[path = "without_bench.rs"]
 mod bench;
 mod checks;
 mod dist;
@@ -8,6 +12,7 @@ mod fuzz;
 mod grammar;
 mod hot_functions;
 mod lit;
+mod other_systems;
 mod setup;
 mod shell;
 
@@ -26,7 +31,7 @@ const TASKS: &[Task] = &[
     Task {
         name: "example",
         arguments: "[--vulkan]",
-        summary: "Install what is missing, build, and compile examples/saxpy.cl; --vulkan also runs it on Vulkan",
+        summary: "Install what is missing, build, and run a kernel on OpenCL, or three on Vulkan",
         run: example::run,
     },
     Task {
@@ -38,13 +43,13 @@ const TASKS: &[Task] = &[
     Task {
         name: "test",
         arguments: "[--intel]",
-        summary: "Set up, then run Cargo's tests and lit's",
+        summary: "Set up, then run Cargo's tests, lit's and the examples",
         run: checks::test,
     },
     Task {
         name: "lint",
         arguments: "",
-        summary: "Check the format, lints and documentation of all sources",
+        summary: "Check the format, lints and documentation of all sources, and the build for macOS and Windows",
         run: checks::lint,
     },
     Task {
@@ -92,7 +97,7 @@ const TASKS: &[Task] = &[
     Task {
         name: "test-packages",
         arguments: "",
-        summary: "Try the archive, the wheel and `cargo install` of the last commit, outside the checkout",
+        summary: "Try the archive and the wheel, and pip and Cargo on the last commit, outside the checkout",
         run: dist::check::run,
     },
 ];

@@ -56,6 +56,9 @@ pub(crate) fn release_compiler() -> Result<PathBuf> {
 
 /// Ways to run a command that treat a failure as an error.
 pub(crate) trait Run {
+    /// Prints the command.
+    fn show(&mut self) -> &mut Self;
+
     /// Shows the command, then runs it.
     fn run(&mut self) -> Result<()>;
 
@@ -64,10 +67,14 @@ pub(crate) trait Run {
 }
 
 impl Run for Command {
+    fn show(&mut self) -> &mut Self {
+        eprintln!("$ {}", command_line(self));
+        self
+    }
+
     fn run(&mut self) -> Result<()> {
         let line = command_line(self);
-        eprintln!("$ {line}");
-        let status = self.status().with_context(|| format!("cannot run `{line}`"))?;
+        let status = self.show().status().with_context(|| format!("cannot run `{line}`"))?;
         ensure!(status.success(), "`{line}` failed ({status})");
         Ok(())
     }

@@ -78,6 +78,10 @@ pub enum Prefix {
     Linters,
     /// The compiler of Zig.
     Zig,
+    /// A Rust with the standard libraries of macOS and Windows.
+    OtherSystems,
+    /// The library that installs from conda-forge where no program for that is on `PATH`.
+    Rattler,
 }
 
 impl Prefix {
@@ -93,6 +97,8 @@ impl Prefix {
             Self::NextClang => NEXT_CLANG,
             Self::Linters => "linters",
             Self::Zig => "zig",
+            Self::OtherSystems => "other-systems",
+            Self::Rattler => "rattler",
         })
     }
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask test-packages`: uses the archive, the wheel and `cargo install` as someone else would.
+//! `cargo xtask test-packages`: uses the archive, the wheel, pip and `cargo install` as someone else would.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use spirv_llc_toolchain::{llvm_tool, opencl_runtimes, spirv_tool};
 
-use super::{GENERATED, STAND_INS, interface, pack, wheel};
-use crate::example::clang;
+use super::{GENERATED, NOTICES, STAND_INS, interface, licences, pack, wheel};
+use crate::example::{clang, run_saxpy};
 use crate::setup;
 use crate::shell::{Run, cargo, root};
 
@@ -23,25 +23,26 @@ pub(crate) fn run(_: &[String]) -> Result<()> {
     let prefix = user.unpack(&pack()?)?;
     let packed = prefix.join("bin/spirv-llc");
     user.check_program(&packed)?;
+    let size = fs::metadata(&packed)?.len();
+    ensure!(size < LARGEST_PROGRAM, "the program has {size} bytes");
     user.check_cmake(&prefix)?;
     user.check_libraries(&prefix)?;
-    let licences = ["share/licenses/spirv-llc/LICENSE", "share/licenses/spirv-llc/LLVM/LICENSE"];
-    for name in GENERATED.iter().map(|(_, path)| *path).chain(licences).chain(STAND_INS) {
+    licences::check(&prefix.join(NOTICES))?;
+    for name in GENERATED.iter().map(|(_, path)| *path).chain(STAND_INS) {
         ensure!(fs::metadata(prefix.join(name)).is_ok_and(|file| file.len() > 0), "the archive lacks {name}");
     }
+    wheel::run(&[])?;
 
-    let installed = user.install()?;
+    // These two test what a commit holds and how it links, which a build without optimisation shows too.
+    let url = format!("file://{}", root().display());
+    let commit = Command::new("git").args(["rev-parse", "HEAD"]).current_dir(root()).read()?;
+    let build_folder = user.home.join("build");
+    let installed = user.install(&url, commit.trim(), &build_folder)?;
     user.check_program(&installed)?;
-    // Timing would be noisy. The same link and profile give the same code, but for a few paths.
-    let (code, expected) = (section_size(&installed, ".text")?, section_size(&packed, ".text")?);
-    ensure!(
-        code.abs_diff(expected) < expected / 100,
-        "cargo install gives {code} bytes of code, not {expected}"
-    );
     let [constructors, expected] = [&installed, &packed].map(|program| section_size(program, ".init_array"));
     ensure!(constructors? == expected?, "cargo install gives other constructors than the release build");
-    wheel::run(&[])?;
-    eprintln!("the archive, the wheel and cargo install all work");
+    wheel::install_from_git(&url, commit.trim(), &build_folder)?;
+    eprintln!("the archive, the wheel, cargo install and pip install all work");
     Ok(())
 }
 
@@ -59,18 +60,14 @@ impl User<'_> {
         Ok(prefix)
     }
 
-    /// Installs the last commit.
-    fn install(&self) -> Result<PathBuf> {
-        let commit = Command::new("git").args(["rev-parse", "HEAD"]).current_dir(root()).read()?;
-        let mut install = cargo("install --locked spirv-llc --root installed --git");
-        install.arg(format!("file://{}", root().display())).args(["--rev", commit.trim()]);
+    fn install(&self, url: &str, commit: &str, build_folder: &Path) -> Result<PathBuf> {
+        let mut install = cargo("install --locked --debug spirv-llc --root installed");
+        install.args(["--git", url, "--rev", commit, "--target-dir"]).arg(build_folder);
         install.current_dir(self.home).run()?;
         Ok(self.home.join("installed/bin/spirv-llc"))
     }
 
     fn check_program(&self, program: &Path) -> Result<()> {
-        let size = fs::metadata(program)?.len();
-        ensure!(size < LARGEST_PROGRAM, "{} has {size} bytes", program.display());
         ensure!(needed_libraries(program)?.is_empty(), "{} is not static", program.display());
         let module = self.home.join("saxpy.spv");
         Command::new(program)
@@ -131,7 +128,7 @@ impl User<'_> {
 
             let mut run = Command::new(&example);
             run.env("LD_LIBRARY_PATH", &lib).env("OCL_ICD_VENDORS", &opencl_runtimes()?[0]);
-            run.arg(&self.kernel).run()?;
+            run_saxpy(run.arg(&self.kernel))?;
             // The linker takes the static library only once the shared one is gone.
             fs::remove_file(library)?;
         }

@@ -13,7 +13,7 @@ use spirv_llc_toolchain::{LLVM_COMPONENTS, llvm_config, llvm_libraries, llvm_too
 
 use crate::setup::needs::BUILD;
 use crate::setup::provide;
-use crate::shell::{Run, cargo, release_compiler, root, target_dir};
+use crate::shell::{Run, cargo, root, target_dir};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -28,13 +28,15 @@ const GENERATED: &[(&str, &str)] = &[
 /// The program's other names. In a folder of their own, they shadow the real tools only for those who ask.
 const STAND_INS: [&str; 2] = ["libexec/spirv-llc/llvm-spirv", "libexec/spirv-llc/clspv"];
 
+const NOTICES: &str = "share/licenses/spirv-llc";
+
 pub(crate) fn run(_: &[String]) -> Result<()> {
     provide(&[BUILD])?;
     println!("{}", pack()?.display());
     Ok(())
 }
 
-/// The archive's contents, laid out as an installation prefix.
+/// A folder that is being filled.
 struct Tree(PathBuf);
 
 impl Tree {
@@ -61,8 +63,9 @@ impl Tree {
 
 /// Builds the archive and returns its path.
 fn pack() -> Result<PathBuf> {
-    let compiler = release_compiler()?;
-    cargo("build --release --package spirv-llc-capi").run()?;
+    // In one run, the two are optimised side by side.
+    cargo("build --release --package spirv-llc --package spirv-llc-capi").run()?;
+    let compiler = target_dir().join("release/spirv-llc");
 
     let name = format!("spirv-llc-{VERSION}-{}-{}", env::consts::ARCH, env::consts::OS);
     let folder = target_dir().join("dist");
@@ -92,7 +95,8 @@ fn pack() -> Result<PathBuf> {
         let page = page?;
         tree.copy(&format!("share/doc/spirv-llc/docs/{}", page.file_name().display()), &page.path())?;
     }
-    licences::collect(&tree)?;
+    tree.copy(&format!("{NOTICES}/LICENSE"), &root().join("LICENSE"))?;
+    licences::collect(tree.0.join(NOTICES))?;
 
     let archive = folder.join(format!("{name}.tar.gz"));
     let mut tar = Command::new("tar");

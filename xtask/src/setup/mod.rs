@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use spirv_llc_toolchain::{Prefix, on_path};
 
-use self::needs::{BUILD, CLANG, INTEL, Need, Source, TEST, VALIDATOR, VULKAN};
-use crate::shell::{Run, cargo};
+use self::needs::{BUILD, CLANG, INTEL, Need, PYTHON, RATTLER, Source, TEST, VALIDATOR, VULKAN};
+use crate::shell::{Run, cargo, root};
 
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     let optional = match arguments {
@@ -67,13 +67,8 @@ impl Need {
         }
         let install = match self.source {
             Source::Debian(packages) => format!("as root, run `apt-get install {}`", packages.join(" ")),
-            Source::CondaForge(_, packages) => {
-                format!(
-                    "put micromamba, mamba or conda on PATH to get `{}` from conda-forge",
-                    packages.join(" ")
-                )
-            }
-            Source::PyPi(_, package) => format!("install pip for python3 to get `{package}` from PyPI"),
+            Source::CondaForge(_, packages) => format!("get `{}` from conda-forge", packages.join(" ")),
+            Source::PyPi(_, package) => format!("get `{package}` from PyPI"),
         };
         match self.variable {
             Some(variable) => format!("{install}, or set {variable} to your own"),
@@ -103,8 +98,13 @@ fn install_from_debian(packages: &[&str]) -> Result<()> {
 }
 
 fn install_from_conda_forge(prefix: Prefix, packages: &[&str]) -> Result<()> {
-    let installer = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path);
-    Command::new(installer.context("none of micromamba, mamba and conda is on PATH")?)
+    let Some(installer) = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path) else {
+        provide(&[RATTLER])?;
+        let mut python = Command::new("python3");
+        python.env("PYTHONPATH", Prefix::Rattler.path()).arg(root().join("xtask/src/setup/conda.py"));
+        return python.arg(prefix.path()).args(packages).run();
+    };
+    Command::new(installer)
         .args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"])
         .arg(prefix.path())
         .args(packages)
@@ -112,6 +112,7 @@ fn install_from_conda_forge(prefix: Prefix, packages: &[&str]) -> Result<()> {
 }
 
 fn install_from_pypi(prefix: Prefix, package: &str) -> Result<()> {
+    provide(&[&[PYTHON]])?;
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "install", "--quiet", "--no-compile", "--target"])
         .arg(prefix.path())

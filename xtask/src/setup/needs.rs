@@ -114,25 +114,34 @@ pub(crate) const TEST: &[Need] = &[
         find: || program("cmake").and(program("make")),
         source: Source::Debian(&["cmake", "make"]),
     },
-    Need {
-        name: "Python's virtual environments",
-        variable: None,
-        find: python_with_venv,
-        source: Source::Debian(&["python3-venv"]),
-    },
-    Need {
-        name: "the OpenCL loader",
-        variable: None,
-        find: || library("libOpenCL.so"),
-        source: Source::Debian(&["ocl-icd-opencl-dev"]),
-    },
-    Need {
-        name: "an OpenCL runtime",
-        variable: Some("OCL_RUNTIMES"),
-        find: || Ok(toolchain::opencl_runtimes()?.swap_remove(0)),
-        source: Source::CondaForge(Prefix::Pocl, &["pocl-cpu=7.1", "ocl-icd"]),
-    },
+    PYTHON,
+    OPENCL_LOADER,
+    OPENCL_RUNTIME,
 ];
+
+pub(crate) const PYTHON: Need = Need {
+    name: "Python with pip and virtual environments",
+    variable: None,
+    find: python,
+    source: Source::Debian(&["python3-pip", "python3-venv"]),
+};
+
+/// What running a module on OpenCL needs.
+pub(crate) const OPENCL: &[Need] = &[OPENCL_LOADER, OPENCL_RUNTIME];
+
+const OPENCL_LOADER: Need = Need {
+    name: "the OpenCL loader",
+    variable: None,
+    find: || library("libOpenCL.so"),
+    source: Source::Debian(&["ocl-icd-opencl-dev"]),
+};
+
+const OPENCL_RUNTIME: Need = Need {
+    name: "an OpenCL runtime",
+    variable: Some("OCL_RUNTIMES"),
+    find: || Ok(toolchain::opencl_runtimes()?.swap_remove(0)),
+    source: Source::CondaForge(Prefix::Pocl, &["pocl-cpu=7.1", "ocl-icd"]),
+};
 
 /// What running a module on Vulkan needs.
 pub(crate) const VULKAN: &[Need] = &[Need {
@@ -160,6 +169,24 @@ pub(crate) const LINTERS: &[Need] = &[Need {
     source: Source::CondaForge(Prefix::Linters, &["ruff", "mypy", "shellcheck"]),
 }];
 
+pub(crate) const OTHER_SYSTEMS: &[Need] = &[Need {
+    name: "Rust for macOS and Windows",
+    variable: None,
+    find: crate::other_systems::rustc,
+    source: Source::CondaForge(
+        Prefix::OtherSystems,
+        &["rust=1.96", "rust-std-aarch64-apple-darwin", "rust-std-x86_64-pc-windows-msvc"],
+    ),
+}];
+
+/// What installing from conda-forge needs without micromamba, mamba or conda.
+pub(super) const RATTLER: &[Need] = &[Need {
+    name: "rattler, which installs from conda-forge",
+    variable: None,
+    find: || existing(Prefix::Rattler.path().join("rattler")),
+    source: Source::PyPi(Prefix::Rattler, "py-rattler==0.28.*"),
+}];
+
 /// One of the programs of [`LINTERS`].
 pub(crate) fn linter(name: &str) -> Result<PathBuf> {
     existing(Prefix::Linters.path().join("bin").join(name)).or_else(|_| program(name))
@@ -175,10 +202,10 @@ fn recent_validator() -> Result<PathBuf> {
     Ok(validator)
 }
 
-/// Debian packages the part of `venv` that installs pip on its own.
-fn python_with_venv() -> Result<PathBuf> {
+/// Debian packages pip, and the part of `venv` that installs it, on their own.
+fn python() -> Result<PathBuf> {
     let python = program("python3")?;
-    Command::new(&python).args(["-c", "import ensurepip"]).read()?;
+    Command::new(&python).args(["-c", "import ensurepip, pip"]).read()?;
     Ok(python)
 }
 
