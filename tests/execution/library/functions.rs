@@ -104,7 +104,8 @@ fn cases(format: Format) -> Vec<[f64; 4]> {
         cases.push([format.round(nearest), 1.0, 1.0, 1.0]);
     }
     let rounds = std::env::var("ROUNDS").ok().and_then(|rounds| rounds.parse().ok()).unwrap_or(1);
-    for _ in 0..RANDOM_CASES * rounds {
+    // Whole groups of 64 keep a long run within the number of groups that a device takes.
+    while cases.len() < RANDOM_CASES * rounds || !cases.len().is_multiple_of(64) {
         let [x, y, z] = [(); 3].map(|()| random(format, &mut rng));
         // With this exponent a power is finite, and as sensitive to its logarithm as it can be.
         let steep = format.round((2.0 * rng.f64() - 1.0) * f64::from(format.bias()) / x.abs().log2());

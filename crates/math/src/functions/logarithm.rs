@@ -77,6 +77,33 @@ pub(super) fn log_of_pair(x: Pair<'_>) -> Pair<'_> {
     }))
 }
 
+/// `y` ln x, as exact as by [`log_of_pair`] in half the steps. Each number is split into a head so short that
+/// products of heads are exact, and a tail so small that its rounding errors do not show.
+pub(super) fn times_log<'b>(y: Term<'b>, x: Term<'b>) -> Pair<'b> {
+    let ((octaves, f), half) = (reduce(x), x.precision() / 2);
+    let (inverse, divisor_head) = ((f + 2.0).reciprocal(), (f + 2.0).leading(half));
+    let head = (f * inverse).leading(half);
+    let tail = (-head).mad(2.0 - divisor_head + f, (-head).mad(divisor_head, f)) * inverse;
+    let s = head + tail;
+
+    // One and a half times the series starts with 3 s + s³, which needs no inexact coefficient.
+    let (root, square) = (head.leading(x.precision() / 3), s * s);
+    let beyond_root = head - root + tail;
+    let cube_tail = beyond_root * (root * 3.0).mad(s, beyond_root * beyond_root);
+    let start = Pair::ordered_sum(head * 3.0, root * root * root);
+    let rest = (square * square * (s * 1.5)).mad(FROM_FIFTH.at(square), tail.mad(3.0, cube_tail) + start.low);
+    let series_head = (start.high + rest).leading(half);
+    let series_tail = start.high - series_head + rest;
+
+    let ((thirds_head, thirds_tail), (two_head, two_tail)) = (TWO_THIRDS.split(half), LN_2.split(half));
+    let octaves = x.number(octaves);
+    let (whole, fraction) = (octaves * two_head, series_head * thirds_head);
+    let small = series_tail.mad(TWO_THIRDS.0, series_head.mad(thirds_tail, octaves * two_tail));
+    let log_head = (whole + fraction + small).leading(half);
+    let (log_tail, y_head) = (whole - log_head + fraction + small, y.leading(half));
+    Pair::ordered_sum(y_head * log_head, (y - y_head).mad(log_head, y * log_tail))
+}
+
 pub(crate) fn log1p(x: Term<'_>) -> Term<'_> {
     let sum = Pair::sum(x, 1.0);
     with_special_values(log_of_pair(sum).high, sum.high).unless(x.abs().less(two_to(-x.precision())), x)

@@ -3,7 +3,7 @@
 use spirv_llc_mir::{FloatKind, Math, Op};
 
 use super::exponential::exp_of_pair;
-use super::logarithm::log_of_pair;
+use super::logarithm::{log_of_pair, times_log};
 use crate::pair::Pair;
 use crate::term::{Term, two_to};
 
@@ -11,7 +11,7 @@ use crate::term::{Term, two_to};
 fn magnitude<'b>(x: Term<'b>, y: Term<'b>) -> Term<'b> {
     // With such an exponent even the neighbours of one overflow or vanish.
     let limit = two_to(x.precision() + 12);
-    exp_of_pair(log_of_pair(x.abs().into()) * y.clamp(-limit, limit))
+    exp_of_pair(times_log(y.clamp(-limit, limit), x.abs()))
 }
 
 /// Completes the `magnitude` of a power of `x`: for zero, infinity and NaN, and with the sign.
