@@ -40,10 +40,10 @@ pub fn promote(b: &mut Builder<'_>, wanted: impl Fn(TypeId) -> bool) {
     for variable in b.body.variables().filter(|&variable| is_whole[variable]) {
         held[variable] = b.body.held_type(variable).filter(|&ty| wanted(ty));
     }
-    let accesses = Accesses::find(b, &mut held);
     let cfg = Cfg::new(&b.body);
     let dominators = Dominators::new(&cfg);
-    let phis = place_phis(b, &held, &accesses, &dominators.frontiers(&cfg));
+    let accesses = Accesses::find(b, &mut held, &dominators);
+    let phis = place_phis(b, &held, &accesses, &dominators, &dominators.frontiers(&cfg));
     let first_phi = phis.iter().map(|&(_, (_, phi))| phi).min();
     rename(b, &held, &cfg, &dominators, &Lists::new(cfg.block_count(), &phis));
     if let Some(first) = first_phi {
@@ -63,20 +63,27 @@ struct Accesses {
     stores: Lists<InstId, BlockId>,
     /// Whether some load of each variable needs a value from another block.
     crosses_blocks: Table<InstId, bool>,
+    /// The block of a store that dominates all other accesses to each variable, which is dead outside that.
+    scopes: Table<InstId, Option<BlockId>>,
 }
 
 impl Accesses {
     /// Also forgets the type of each variable that has a volatile access.
-    fn find(b: &Builder<'_>, held: &mut Table<InstId, Option<TypeId>>) -> Self {
+    fn find(b: &Builder<'_>, held: &mut Table<InstId, Option<TypeId>>, dominators: &Dominators) -> Self {
         let (body, mut stores) = (&b.body, Vec::new());
         let mut last_store = Table::filled(held.len(), None);
         let mut crosses_blocks = Table::filled(held.len(), false);
-        for &block in &body.layout {
+        let (mut scopes, mut is_seen) = (Table::filled(held.len(), None), Table::filled(held.len(), false));
+        for &block in dominators.preorder() {
             for &inst in &body.blocks[block] {
                 let Some((variable, _)) = accessed(b, held, inst) else { continue };
                 if body.is_volatile(inst) {
                     held[variable] = None;
                 }
+                scopes[variable] = match std::mem::replace(&mut is_seen[variable], true) {
+                    false => (body[inst].op == Op::Store).then_some(block),
+                    true => scopes[variable].filter(|&scope| dominators.dominates(scope, block)),
+                };
                 if body[inst].op == Op::Load {
                     crosses_blocks[variable] |= last_store[variable] != Some(block);
                 } else if last_store[variable].replace(block) != Some(block) {
@@ -84,7 +91,7 @@ impl Accesses {
                 }
             }
         }
-        Self { stores: Lists::new(held.len(), &stores), crosses_blocks }
+        Self { stores: Lists::new(held.len(), &stores), crosses_blocks, scopes }
     }
 }
 
@@ -93,15 +100,20 @@ fn place_phis(
     b: &mut Builder<'_>,
     held: &Table<InstId, Option<TypeId>>,
     accesses: &Accesses,
+    dominators: &Dominators,
     frontiers: &Lists<BlockId, BlockId>,
 ) -> Vec<(BlockId, (InstId, InstId))> {
     let (mut phis, mut latest) = (Vec::new(), Table::filled(b.body.blocks.len(), None));
     for variable in b.body.variables().collect::<Vec<_>>() {
         let Some(ty) = held[variable].filter(|_| accesses.crosses_blocks[variable]) else { continue };
         let mut pending = accesses.stores[variable].to_vec();
+        // Otherwise the counter of an inner loop would get a phi in every loop around it.
+        let is_in_scope = |join| {
+            accesses.scopes[variable].is_none_or(|scope| scope != join && dominators.dominates(scope, join))
+        };
         while let Some(block) = pending.pop() {
             for &join in &frontiers[block] {
-                if latest[join].replace(variable) != Some(variable) {
+                if is_in_scope(join) && latest[join].replace(variable) != Some(variable) {
                     phis.push((join, (variable, b.body.create(Op::Phi, ty, crate::Origin::NONE, []))));
                     pending.push(join);
                 }
