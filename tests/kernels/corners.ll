@@ -241,3 +241,49 @@ define spir_kernel void @compared_pointer_before_its_object(ptr addrspace(1) %ou
   store i32 %result, ptr addrspace(1) %out
   ret void
 }
+
+@nibbles = internal addrspace(2) constant [7 x i8] c"\0C\05\06\FB\09\00\0A"
+@scales = internal addrspace(2) constant { i32, [3 x float] } { i32 1, [3 x float] [float 0.5, float 2.0, float -1.0] }
+
+; OUTPUT: 0xfffffffb 10 0xbf800000 0x0009
+define spir_kernel void @small_tables(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %numbers = load <4 x i32>, ptr addrspace(1) %in, align 4
+  %two = extractelement <4 x i32> %numbers, i32 2
+  %three = extractelement <4 x i32> %numbers, i32 3
+  %back = sub i32 %two, %three
+  %at_three = getelementptr i8, ptr addrspace(2) @nibbles, i32 %three
+  %signed = load i8, ptr addrspace(2) %at_three
+  %at_last = getelementptr i8, ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @nibbles, i32 7), i32 %back
+  %last = load i8, ptr addrspace(2) %at_last
+  %at_scale = getelementptr { i32, [3 x float] }, ptr addrspace(2) @scales, i32 0, i32 1, i32 %two
+  %scale = load float, ptr addrspace(2) %at_scale
+  %at_pair = getelementptr i16, ptr addrspace(2) @nibbles, i32 %two
+  %pair = load i16, ptr addrspace(2) %at_pair, align 1
+  %first = sext i8 %signed to i32
+  %second = zext i8 %last to i32
+  %fourth = zext i16 %pair to i32
+  %a = insertvalue <{ i32, i32, float, i32 }> poison, i32 %first, 0
+  %b = insertvalue <{ i32, i32, float, i32 }> %a, i32 %second, 1
+  %c = insertvalue <{ i32, i32, float, i32 }> %b, float %scale, 2
+  %d = insertvalue <{ i32, i32, float, i32 }> %c, i32 %fourth, 3
+  store <{ i32, i32, float, i32 }> %d, ptr addrspace(1) %out, align 4
+  ret void
+}
+
+; OUTPUT: 9 10 1
+define spir_kernel void @a_choice_of_a_read_only_buffer(ptr addrspace(1) %out, ptr addrspace(1) noalias readonly %in) {
+  %at_one = getelementptr i32, ptr addrspace(1) %in, i32 1
+  %one = load i32, ptr addrspace(1) %at_one
+  %is_one = icmp eq i32 %one, 1
+  %chosen = select i1 %is_one, ptr addrspace(1) %out, ptr addrspace(1) %in
+  %before = load i32, ptr addrspace(1) %chosen
+  %nine = add i32 %before, 9
+  store i32 %nine, ptr addrspace(1) %out
+  %after = load i32, ptr addrspace(1) %chosen
+  %ten = add i32 %after, %one
+  %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %ten, ptr addrspace(1) %second
+  %third = getelementptr i32, ptr addrspace(1) %out, i32 2
+  store i32 %one, ptr addrspace(1) %third
+  ret void
+}

@@ -4,8 +4,8 @@ use spirv::{Decoration as DecorationKind, Op};
 use spirv_llc_analysis::{Analysis, Entity, MAX_NAME_BYTES, Registry, continuation};
 use spirv_llc_grammar as grammar;
 use spirv_llc_mir::{
-    Body, ConstantKind, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, StringId,
-    Type, TypeId, Value,
+    Body, ConstantKind, Decoration, FunctionId, InstId, InstructionSet, Location, Module, Operand, Sharing,
+    StringId, Type, TypeId, Value,
 };
 
 use crate::ids::{Ids, LocalIds};
@@ -153,7 +153,7 @@ impl<'a, S: Sink> Writer<'a, S> {
 
     /// Writes the decorations that say how `ty`, whose id is `id`, lies in memory.
     fn lay_out(&mut self, id: u32, ty: TypeId) {
-        use DecorationKind::{ArrayStride, Block, CPacked, Coherent, Offset};
+        use DecorationKind::{ArrayStride, Block, CPacked, Coherent, NonWritable, Offset, Restrict};
         let member =
             |kind: DecorationKind| [Field::Id(id), Field::Word(0), Field::Word(kind as u32), Field::Word(0)];
         match self.module[ty] {
@@ -163,12 +163,15 @@ impl<'a, S: Sink> Writer<'a, S> {
             Type::StridedArray { element, .. } => {
                 self.decorate(id, &Decoration::new(ArrayStride, &[self.module.layout(element).size as u32]));
             }
-            Type::Block { is_coherent, .. } => {
+            Type::Block { sharing, .. } => {
                 self.decorate(id, &Decoration::new(Block, &[]));
                 self.plain(Op::MemberDecorate, None, &member(Offset));
-                if is_coherent {
-                    self.plain(Op::MemberDecorate, None, &member(Coherent)[..3]);
-                }
+                let kinds: &[_] = match sharing {
+                    Sharing::Plain => &[],
+                    Sharing::Coherent => &[Coherent],
+                    Sharing::Invariant => &[NonWritable, Restrict],
+                };
+                kinds.iter().for_each(|&kind| self.plain(Op::MemberDecorate, None, &member(kind)[..3]));
             }
             _ => {}
         }

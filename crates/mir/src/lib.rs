@@ -73,5 +73,5 @@ pub use spirv;
 pub use spirv::{Op, StorageClass};
 pub use spirv_llc_target::{Buffers, Extension, Feature, Quirk, Target, Version};
 pub use text::{ParseError, parse};
-pub use types::{FloatKind, ImageType, StructType, Type};
+pub use types::{FloatKind, ImageType, Sharing, StructType, Type};
 pub use verify::{VerifyError, verify};

@@ -30,7 +30,7 @@ pub enum Type {
     /// A structure with the decoration `Block`, whose only member is at offset 0.
     Block {
         member: TypeId,
-        is_coherent: bool,
+        sharing: Sharing,
     },
     /// An opaque pointer.
     Pointer(Space),
@@ -136,6 +136,24 @@ pub struct StructType {
     pub packed: bool,
     /// The name for `OpName`.
     pub name: Option<StringId>,
+}
+
+/// What others may do to the memory of a block while a kernel runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sharing {
+    /// They may write to it, but need not be seen.
+    Plain,
+    /// What they write must be seen.
+    Coherent,
+    /// Nothing writes to it.
+    Invariant,
+}
+
+impl Sharing {
+    /// What the text form calls a block of this kind.
+    pub(crate) fn keyword(self) -> &'static str {
+        ["interface_block", "coherent_block", "invariant_block"][self as usize]
+    }
 }
 
 /// The operands of `OpTypeImage`.

@@ -9,7 +9,7 @@ use spirv_llc_mir::{
 /// Inlines every call of a definition that is `wanted` and not recursive, callees before their callers.
 pub fn inline_calls(
     module: &mut Module,
-    wanted: impl Fn(&Module, FunctionId) -> bool,
+    mut wanted: impl FnMut(&Module, FunctionId) -> bool,
     reports: &mut Vec<Report>,
 ) {
     let calls = CallGraph::new(module);

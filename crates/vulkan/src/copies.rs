@@ -1,13 +1,14 @@
 //! `kernel-copies`: gives each kernel its own copy of the functions that depend on their kernel.
 //!
 //! A kernel has its own bindings, local memory and work-group size, and may not even mention those of
-//! another. A function that only computes, or that reads the module's own tables, stays shared.
+//! another. A function that only computes, reads the module's own tables or has only device addresses stays shared.
 
 use rustc_hash::FxHashMap;
 use spirv_llc_mir::{
     CallGraph, Chain, FunctionId, LowerError, Module, Op, Operand, Report, Site, Space, Table, Target,
 };
 
+use crate::memory::is_device_address;
 use crate::work_items::depends_on_group_size;
 
 /// As many instructions as a module can have ids.
@@ -60,7 +61,7 @@ pub fn copy_for_kernels(module: &mut Module) -> Result<(), Report> {
     Ok(())
 }
 
-/// Whether `function` gets a pointer from elsewhere, has an image, or names what differs between kernels.
+/// Whether `function` gets a pointer with targets from elsewhere, has an image, or names what differs between kernels.
 fn depends_on_kernel(module: &Module, function: FunctionId) -> bool {
     let body = &module.functions[function].body;
     let is_kernels_own = |operand: &Operand| {
@@ -72,7 +73,7 @@ fn depends_on_kernel(module: &Module, function: FunctionId) -> bool {
         let (op, operands) = (body[inst].op, body.operands(inst));
         let is_derived = matches!(op, Op::Variable | Op::Bitcast | Op::Phi | Op::Select | Op::FunctionCall)
             || Chain::of(op, operands).is_some();
-        module.space(body[inst].ty).is_some() && !is_derived
+        module.space(body[inst].ty).is_some_and(|space| !is_device_address(module, space)) && !is_derived
             || module[body[inst].ty].is_image_or_sampler()
             || operands.iter().any(is_kernels_own)
     })

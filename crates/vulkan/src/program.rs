@@ -1,4 +1,4 @@
-//! `whole-program`: keeps only what the kernels reach, with its pointers in registers and out of constants.
+//! `whole-program`: keeps only what the kernels reach. `registers`: moves its pointers out of variables and constants.
 
 use rustc_hash::FxHashMap;
 use spirv_llc_mir::{
@@ -8,8 +8,8 @@ use spirv_llc_mir::{
 
 use crate::work_items::required_subgroup_size;
 
-/// Runs the pass. If it `optimizes`, numbers and vectors go to registers too.
-pub fn close_program(module: &mut Module, optimizes: bool, reports: &mut Vec<Report>) {
+/// Runs the pass `whole-program`.
+pub fn close_program(module: &mut Module, reports: &mut Vec<Report>) {
     if !module.has_kernels() {
         let error = Diagnostic::error("a module for Vulkan needs a kernel");
         return reports
@@ -18,6 +18,10 @@ pub fn close_program(module: &mut Module, optimizes: bool, reports: &mut Vec<Rep
     drop_debug_info(module, reports);
     warn_of_subgroup_sizes(module, reports);
     drop_unreached(module);
+}
+
+/// Runs the pass `registers`. If it `optimizes`, numbers and vectors go to registers too.
+pub fn move_to_registers(module: &mut Module, optimizes: bool) {
     let is_computed = computed_constants(module);
     let is_opaque =
         module.types_holding(|ty| matches!(ty, Type::Pointer(_) | Type::Image(_) | Type::Handle { .. }));
@@ -54,7 +58,8 @@ fn warn_of_subgroup_sizes(module: &Module, reports: &mut Vec<Report>) {
     }
 }
 
-fn drop_unreached(module: &mut Module) {
+/// Takes the body from each function that no kernel reaches, and the linkage from everything.
+pub fn drop_unreached(module: &mut Module) {
     let mut is_reached = Table::filled(module.functions.len(), false);
     let kernels = module.kernels().into_iter().map(Operand::from);
     for function in References::new(module).reached_from(kernels).filter_map(Operand::function) {

@@ -109,8 +109,8 @@ impl<'a, 'f> Printer<'a, 'f> {
                 self.out.write_str(if structure.packed { "} packed" } else { "}" })?;
                 self.name(structure.name)?;
             }
-            Type::Block { member, is_coherent } => {
-                let word = if *is_coherent { "coherent_block" } else { "interface_block" };
+            Type::Block { member, sharing } => {
+                let word = sharing.keyword();
                 write!(self.out, "{id:?} = {word} {}", self.module.display_type(*member))?;
             }
             Type::Function { .. } | Type::Image(_) | Type::Handle { .. } | Type::StridedArray { .. } => {

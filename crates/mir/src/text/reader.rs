@@ -6,8 +6,8 @@ use spirv_llc_grammar::Kind;
 
 use super::lexer::{Line, Parsed};
 use crate::{
-    ConstId, Decoration, FloatKind, ImageType, InstructionSet, Module, Operand, Space, StringId, StructType,
-    Type, TypeId, Value,
+    ConstId, Decoration, FloatKind, ImageType, InstructionSet, Module, Operand, Sharing, Space, StringId,
+    StructType, Type, TypeId, Value,
 };
 
 /// How deeply one line may nest types.
@@ -95,8 +95,9 @@ impl<'t> Reader<'t> {
                 let (length, element) = (line.number()?, self.element(line, "]")?);
                 return Ok(self.module.array_type(element, length));
             }
-            ("interface_block", ..) => Type::Block { member: self.ty(line)?, is_coherent: false },
-            ("coherent_block", ..) => Type::Block { member: self.ty(line)?, is_coherent: true },
+            ("interface_block", ..) => Type::Block { member: self.ty(line)?, sharing: Sharing::Plain },
+            ("coherent_block", ..) => Type::Block { member: self.ty(line)?, sharing: Sharing::Coherent },
+            ("invariant_block", ..) => Type::Block { member: self.ty(line)?, sharing: Sharing::Invariant },
             ("{", ..) => Type::Struct(self.structure(line)?),
             ("ptr", ..) => self.pointer(line)?,
             _ => match SIMPLE_TYPES.iter().find(|&&(name, _)| name == token) {

@@ -2,7 +2,6 @@
 
 use spirv_llc_analysis as analysis;
 use spirv_llc_math::{self as math, DeviceError};
-use spirv_llc_mir::spirv::FunctionControl;
 use spirv_llc_mir::{FloatKind, Module, Quirk};
 use spirv_llc_opencl as opencl;
 use spirv_llc_passes as passes;
@@ -59,8 +58,9 @@ pub(crate) static PASSES: &[Pass] = &[
     Pass::rewrite("mul24"),
     Pass::rewrite("widen-loads"),
 
-    Pass::new(Select, "whole-program", |m, c| vulkan::close_program(m, optimizes(m, c), c.reports)).on(Vulkan),
-    Pass::new(Select, "inline", |m, c| passes::inline_calls(m, asks_to_be_inlined, c.reports)).when(|_, _| false),
+    Pass::new(Select, "whole-program", |m, c| vulkan::close_program(m, c.reports)).on(Vulkan),
+    Pass::new(Select, "inline", inline).on(Vulkan).when(optimizes),
+    Pass::new(Select, "registers", |m, c| vulkan::move_to_registers(m, optimizes(m, c))).on(Vulkan),
     Pass::new(Select, "atomics", |m, _| passes::legalize_atomics(m)),
     Pass::new(Select, "orderings", |m, c| opencl::legalize_orderings(m, c.reports)).on(OpenCl),
     Pass::new(Select, "unaligned", |m, _| opencl::split_unaligned_accesses(m))
@@ -85,7 +85,7 @@ pub(crate) static PASSES: &[Pass] = &[
     Pass::new(Select, "work-items", |m, c| c.check(vulkan::lower_work_items(m, c.splits_launches))).on(Vulkan),
     Pass::new(Select, "synchronization", |m, c| c.check(vulkan::adapt_synchronization(m))).on(Vulkan),
     Pass::new(Select, "glsl", |m, c| c.check(vulkan::expand_library(m))).on(Vulkan),
-    Pass::new(Select, "accesses", |m, c| c.check(vulkan::split_accesses(m))).on(Vulkan),
+    Pass::new(Select, "accesses", |m, c| c.check(vulkan::split_accesses(m, optimizes(m, c)))).on(Vulkan),
     Pass::new(Select, "memory", |m, c| c.check(vulkan::lower_memory(m))).on(Vulkan),
     Pass::new(Select, "long-vectors", |m, c| c.check(vulkan::split_vectors(m))).on(Vulkan),
     Pass::new(Select, "narrow-integers", |m, c| c.check(vulkan::widen_narrow_integers(m))).on(Vulkan),
@@ -110,8 +110,12 @@ fn optimizes(_: &Module, context: &Context<'_>) -> bool {
     context.options.level > 0
 }
 
-fn asks_to_be_inlined(module: &Module, function: spirv_llc_mir::FunctionId) -> bool {
-    module.functions[function].control.contains(FunctionControl::INLINE)
+fn inline(module: &mut Module, context: &mut Context<'_>) {
+    let mut inlining = vulkan::Inlining::new(module);
+    passes::inline_calls(module, |module, function| inlining.chooses(module, function), context.reports);
+    if module.has_kernels() {
+        vulkan::drop_unreached(module);
+    }
 }
 
 #[cfg(test)]

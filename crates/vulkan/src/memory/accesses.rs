@@ -8,7 +8,7 @@ use spirv_llc_mir::{
     Report, Space, Type, TypeId, Value, ssa,
 };
 
-use super::constants::{known_number, load_number};
+use super::constants::{known_number, load_number, look_up};
 use super::copy::copy;
 use crate::expand::{Outcome, expand_each};
 
@@ -17,13 +17,14 @@ const LARGEST_STORE: u64 = 256;
 /// The most parts that one instruction can put together.
 const MAX_PARTS: u64 = 65_532;
 
-/// Runs the pass.
-pub fn split_accesses(module: &mut Module) -> Result<(), Report> {
+/// Runs the pass. If it `optimizes`, small tables become vectors.
+pub fn split_accesses(module: &mut Module, optimizes: bool) -> Result<(), Report> {
     for function in module.definitions() {
         if module.functions[function].entry_point.is_none() {
             copy_value_arguments(module, function);
         }
         let is_whole = ssa::whole_variables(module, &module.functions[function].body);
+        let mut has_looked_up = false;
         expand_each(module, [function], |b, inst| {
             if !matches!(b.body[inst].op, Op::Load | Op::Store | Op::CopyMemorySized) {
                 return Ok(Outcome::Keep);
@@ -33,8 +34,19 @@ pub fn split_accesses(module: &mut Module) -> Result<(), Report> {
             if keeps_type || matches!(b.space_of(pointer), None | Some(Space::Input)) {
                 return Ok(Outcome::Keep);
             }
+            if optimizes
+                && b.body[inst].op == Op::Load
+                && let Some(entry) = look_up(b, b.body[inst].ty, pointer, b.body.access(inst))
+            {
+                has_looked_up = true;
+                return Ok(Outcome::Replace(entry));
+            }
             split(b, inst, pointer)
         })?;
+        // The addresses that are left would keep a table in its buffer.
+        if has_looked_up {
+            module.functions[function].body.remove_dead_code();
+        }
     }
     Ok(())
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use spirv_llc_mir::{Builder, LowerError, Module, Op, Report, Site, Space, Value};
 
 use super::regions::{Memory, RegionId, Regions};
-use super::resources::{Resources, Slot};
+use super::resources::Resources;
+use super::slots::Slot;
 use crate::arithmetic::add_const;
 
 /// More local memory than any device has, which an argument may therefore take.

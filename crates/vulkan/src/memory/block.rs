@@ -1,7 +1,7 @@
 //! The block in which the host passes values: push constants, or a uniform buffer. It is read as words.
 
 use spirv_llc_mir::spirv::StorageClass;
-use spirv_llc_mir::{Access, Builder, GlobalId, Module, Op, Type, TypeId, Value};
+use spirv_llc_mir::{Access, Builder, GlobalId, Module, Op, Sharing, Type, TypeId, Value};
 
 use super::resources::{access_chain, add_variable, bind};
 use crate::lanes::from_lanes;
@@ -22,7 +22,7 @@ impl Block {
         let (element, length) = (module.vector_type(word, lanes), size.div_ceil(4 * u64::from(lanes)).max(1));
         let length = Some(module.scalar_constant(word, length));
         let member = module.intern_type(Type::StridedArray { element, length });
-        let held = module.intern_type(Type::Block { member, is_coherent: false });
+        let held = module.intern_type(Type::Block { member, sharing: Sharing::Plain });
         let variable = add_variable(module, "arguments", class, held);
         if let Some(descriptor) = descriptor {
             bind(module, variable, descriptor);

@@ -1,9 +1,15 @@
-//! Loads whose result is known, so that the table which they read need not be in a buffer.
+//! Loads from constants that need no buffer: those whose result is known, and those from a small table.
 
-use spirv_llc_mir::{Access, Builder, Chain, ConstId, ConstantKind, Module, Op, Type, TypeId, Value};
+use smallvec::SmallVec;
+use spirv_llc_mir::{Access, Builder, Chain, ConstId, ConstantKind, Module, Offset, Op, Type, TypeId, Value};
+
+use crate::arithmetic::{add, divide, low_word, mask, multiply};
 
 /// How many casts and chains are looked through.
 const MAX_STEPS: usize = 16;
+
+/// The words of a table that fits in a vector. A longer one is faster in its buffer than in a private array.
+const TABLE_WORDS: u64 = 4;
 
 /// Loads the `ty`, or takes it from the initialiser of a constant.
 pub(super) fn load_number(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Value {
@@ -12,24 +18,66 @@ pub(super) fn load_number(b: &mut Builder<'_>, ty: TypeId, pointer: Value, acces
 
 /// What a load of a `ty` from `pointer` always gives, if that is a number.
 pub(super) fn known_number(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Option<Value> {
-    if access.volatile || !matches!(b[ty], Type::Int(_) | Type::Float(_)) {
-        return None;
-    }
-    let (contents, offset) = constant_and_offset(b, pointer)?;
-    let mut bytes = (0..b.layout(ty).size).rev().map(|byte| byte_at(b, contents, offset.checked_add(byte)?));
-    let bits = bytes.try_fold(0, |high: u64, byte| Some(high << 8 | u64::from(byte?)))?;
+    let (contents, offset) = constant_and_offset(b, ty, pointer, access)?;
+    let bits = bits_at(b, contents, offset.known()?, b.layout(ty).size)?;
     Some(b.constant(ty, bits))
 }
 
-fn constant_and_offset(b: &Builder<'_>, mut pointer: Value) -> Option<(ConstId, u64)> {
-    let mut offset = 0u64;
+/// Takes the `ty` at `pointer` from a constant vector, if it is a whole entry of a table that fits in one.
+pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Option<Value> {
+    let ((contents, offset), size) = (constant_and_offset(b, ty, pointer, access)?, b.layout(ty).size);
+    let steps = offset.terms.iter().fold(offset.constant, |steps, &(_, step)| steps | step);
+    let length = b.layout(b[contents].ty).size;
+    if offset.terms.is_empty() || size > 4 || steps % size != 0 || length > 4 * TABLE_WORDS {
+        return None;
+    }
+    let (word, mut words) = (b.int_type(32), Vec::new());
+    for start in (0..4 * TABLE_WORDS).step_by(4) {
+        let bits = bits_at(b, contents, start, length.saturating_sub(start).min(4))?;
+        words.push(b.scalar_constant(word, bits));
+    }
+    let vector = b.vector_type(word, TABLE_WORDS as u32);
+    let (table, mut byte) = (b.composite_constant(vector, words.into()), b.u32(offset.constant as u32));
+    for (index, step) in offset.terms {
+        let index = low_word(b, index);
+        let term = multiply(b, index, step);
+        byte = add(b, byte, term);
+    }
+    let lane = divide(b, byte, 4);
+    let lane = mask(b, lane, TABLE_WORDS - 1);
+    let mut bits = b.emit(Op::VectorExtractDynamic, word, [table.into(), lane]);
+    if size < 4 {
+        let within = mask(b, byte, 3);
+        let shift = multiply(b, within, 8);
+        let lowered = b.binary(Op::ShiftRightLogical, bits, shift);
+        bits = b.resize(lowered, 8 * size as u32, false);
+    }
+    Some(b.convert(Op::Bitcast, ty, bits))
+}
+
+/// The constant that an ordinary load of the number `ty` from `pointer` reads, and where in that.
+fn constant_and_offset(
+    b: &Builder<'_>,
+    ty: TypeId,
+    mut pointer: Value,
+    access: Access,
+) -> Option<(ConstId, Offset)> {
+    if access.volatile || !matches!(b[ty], Type::Int(_) | Type::Float(_)) {
+        return None;
+    }
+    let mut chains = SmallVec::<[Chain; 4]>::new();
     for _ in 0..MAX_STEPS {
         let Some((op, operands)) = b.definition(pointer) else {
-            return Some((b.constant_at(pointer)?, offset));
+            let (contents, mut sum) = (b.constant_at(pointer)?, Offset::default());
+            for offset in chains.iter().map(|chain| chain.offset(b, &b.body)) {
+                sum.constant = sum.constant.wrapping_add(offset.constant);
+                sum.terms.extend(offset.terms);
+            }
+            return Some((contents, sum));
         };
         pointer = match Chain::of(op, operands) {
             Some(chain) => {
-                offset = offset.wrapping_add(chain.offset(b, &b.body).known()?);
+                chains.push(chain);
                 chain.base
             }
             None if op == Op::Bitcast => operands[0].value()?,
@@ -37,6 +85,12 @@ fn constant_and_offset(b: &Builder<'_>, mut pointer: Value) -> Option<(ConstId, 
         };
     }
     None
+}
+
+/// The `size` bytes at `offset` in `constant`, as a number.
+fn bits_at(module: &Module, constant: ConstId, offset: u64, size: u64) -> Option<u64> {
+    let mut bytes = (0..size).rev().map(|byte| byte_at(module, constant, offset.checked_add(byte)?));
+    bytes.try_fold(0, |high: u64, byte| Some(high << 8 | u64::from(byte?)))
 }
 
 /// The byte at `offset` in `constant`, unless it is part of an address or lies outside.

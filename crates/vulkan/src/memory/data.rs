@@ -9,7 +9,8 @@ use spirv_llc_mir::{
 use super::addresses::Addresses;
 use super::flow::Flow;
 use super::regions::Regions;
-use super::resources::{ADDRESS_BYTES, Addressing, Home, Resources, Slot};
+use super::resources::{ADDRESS_BYTES, Addressing, Home, Resources};
+use super::slots::Slot;
 use crate::reflection::{Fact, state};
 
 /// The reflection has the bytes of a buffer as one string of hexadecimal digits, which fills one instruction.

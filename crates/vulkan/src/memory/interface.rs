@@ -13,7 +13,8 @@ use super::accesses::{has_attribute, load_parts, stated_alignment, value_copy};
 use super::block::Block;
 use super::data::Data;
 use super::handles::{self, DETAIL_BYTES, handle_binding};
-use super::resources::{ADDRESS_BYTES, Addressing, Home, Resources, Slot, needs_addresses};
+use super::resources::{ADDRESS_BYTES, Addressing, Home, Resources, needs_addresses};
+use super::slots::Slot;
 use crate::reflection::{Fact, SpecIds, state};
 use crate::split;
 use crate::work_items::{required_size, required_subgroup_size};
@@ -171,7 +172,7 @@ impl Lowering<'_> {
                 }
             };
             if addressing != Addressing::Device {
-                let limit = Slot::COUNT - Slot::FIRST_ARGUMENT.0;
+                let limit = Slot::MOST_ARGUMENTS;
                 LowerError::check_limit("the number of a kernel's buffers", buffers.into(), limit.into())?;
                 if held.is_some_and(|held| self.holds_pointer[held]) {
                     return Err(needs_addresses("a pointer inside a kernel's argument"));
@@ -196,6 +197,10 @@ impl Lowering<'_> {
     ) -> Result<(Value, Fact, Vec<u32>), LowerError> {
         let &Argument { param, passing, offset, size } = argument;
         let ty = b.body[param].ty;
+        let has =
+            |attribute| matches!(passing, Passing::Buffer(_)) && has_attribute(&b.body, param, attribute);
+        let (is_unaliased, is_read_only) = (has(Attribute::NoAlias), has(Attribute::NoWrite));
+        let is_invariant = is_unaliased && is_read_only;
         let value = match (passing, self.resources.addressing) {
             (Passing::Local, _) => {
                 let (bytes, id) = self.spec_ids.constant(b, 1);
@@ -207,13 +212,15 @@ impl Lowering<'_> {
                 let address = b.emit(Op::Bitcast, address, [words]);
                 let pointer = b.emit(Op::ConvertUToPtr, ty, [address]);
                 self.resources.device_arguments.insert((b.function(), pointer));
+                self.resources.invariant.extend(is_invariant.then_some((Some(b.function()), pointer)));
                 pointer
             }
             (Passing::Buffer(slot), addressing) => {
-                if has_attribute(&b.body, param, Attribute::NoAlias) {
+                if is_unaliased {
                     self.resources.unaliased.insert((b.function(), slot));
                 }
                 let variable = self.stand_in(b, param, Home::Buffer { slot, offset: 0 });
+                self.resources.invariant.extend(is_invariant.then_some((None, variable)));
                 if addressing == Addressing::SlotDescriptors {
                     return Ok((
                         variable,

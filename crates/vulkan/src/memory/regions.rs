@@ -9,7 +9,8 @@ use spirv_llc_mir::{
 };
 
 use super::flow::{Flow, Node, Object, Root, Targets};
-use super::resources::{Addressing, Home, Resources, Slot};
+use super::resources::{Addressing, Home, Resources};
+use super::slots::Slot;
 use super::uses::{accessed_type, is_access};
 
 /// What the start of a buffer is taken to be a multiple of.
@@ -166,12 +167,9 @@ impl Regions {
         let mut memories = SmallVec::new();
         memories.extend(targets.private.map(|object| Memory::Private(flow.class(object))));
         memories.extend(targets.local.map(|object| Memory::Local(flow.class(object))));
-        let mut rest = targets.buffers;
-        while rest != 0 {
-            let slot = Slot(rest.trailing_zeros());
+        for slot in targets.buffers.iter() {
             let buffer = Memory::Buffer(kernel.filter(|_| slot.is_argument()), slot);
             memories.push(if self.has_device_addresses { Memory::Device } else { buffer });
-            rest &= rest - 1;
         }
         memories
     }

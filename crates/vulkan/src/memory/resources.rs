@@ -7,6 +7,7 @@ use spirv_llc_mir::{
     TypeId, Value,
 };
 
+use super::slots::Slot;
 use crate::reflection::{Fact, is_stated};
 
 /// The descriptor sets hold literal samplers, arguments, the module's data, and the buffer of `printf`, in this
@@ -14,23 +15,6 @@ use crate::reflection::{Fact, is_stated};
 pub(crate) const LITERAL_SAMPLER_SET: u32 = 0;
 /// The size of a device address.
 pub(super) const ADDRESS_BYTES: u32 = 8;
-
-/// A buffer, by number: the module's constants, its variables, what it prints, and then a kernel's arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Slot(pub(super) u32);
-
-impl Slot {
-    pub(super) const CONSTANTS: Self = Self(0);
-    pub(super) const VARIABLES: Self = Self(1);
-    pub(super) const PRINTF: Self = Self(2);
-    pub(super) const FIRST_ARGUMENT: Self = Self(3);
-    /// There are as many as a set of them has bits.
-    pub(super) const COUNT: u32 = u128::BITS;
-
-    pub(super) fn is_argument(self) -> bool {
-        self >= Self::FIRST_ARGUMENT
-    }
-}
 
 /// What a pointer into a buffer is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,6 +25,21 @@ pub(super) enum Addressing {
     SlotAddresses,
     /// A slot and an offset, where each slot has a descriptor.
     SlotDescriptors,
+}
+
+impl Addressing {
+    fn of(module: &Module) -> Self {
+        match (module.target.vulkan().map(|vulkan| vulkan.buffers), module.target.pointer_bits) {
+            (Some(Buffers::Addresses), 64) => Self::Device,
+            (Some(Buffers::Addresses), _) => Self::SlotAddresses,
+            _ => Self::SlotDescriptors,
+        }
+    }
+}
+
+/// Whether a pointer into `space` is a device address, which is used in the same way wherever it comes from.
+pub(crate) fn is_device_address(module: &Module, space: Space) -> bool {
+    matches!(space, Space::Global | Space::Constant) && Addressing::of(module) == Addressing::Device
 }
 
 /// Where a variable lies that is neither private nor local with a size of its own.
@@ -66,26 +65,23 @@ pub(super) struct Resources {
     pub(super) unaliased: FxHashSet<(FunctionId, Slot)>,
     /// The pointers that are the device addresses of arguments.
     pub(super) device_arguments: FxHashSet<(FunctionId, Value)>,
+    /// The arguments, as their pointers or variables, whose memory cannot change while their kernel runs.
+    pub(super) invariant: FxHashSet<(Option<FunctionId>, Value)>,
     /// The private variable in which a kernel leaves the device address of each slot, as two words.
     slot_addresses: FxHashMap<Slot, GlobalId>,
 }
 
 impl Resources {
     pub(super) fn new(module: &Module) -> Self {
-        let addressing =
-            match (module.target.vulkan().map(|vulkan| vulkan.buffers), module.target.pointer_bits) {
-                (Some(Buffers::Addresses), 64) => Addressing::Device,
-                (Some(Buffers::Addresses), _) => Addressing::SlotAddresses,
-                _ => Addressing::SlotDescriptors,
-            };
         Self {
-            addressing,
+            addressing: Addressing::of(module),
             argument_set: argument_set(module),
             binds_arguments: false,
             has_data: false,
             homes: FxHashMap::default(),
             unaliased: FxHashSet::default(),
             device_arguments: FxHashSet::default(),
+            invariant: FxHashSet::default(),
             slot_addresses: FxHashMap::default(),
         }
     }

@@ -4,7 +4,7 @@ use spirv_llc_mir::spirv::{Scope, StorageClass};
 use spirv_llc_mir::{Access, Atomic, Builder, Feature, LowerError, Op, TypeId, Value};
 
 use super::regions::{Memory, RegionId, Regions, has_type};
-use super::resources::Slot;
+use super::slots::Slot;
 use super::variables::Variables;
 use crate::arithmetic::{add_const, divide, mask, multiply};
 use crate::lanes::from_lanes;
@@ -19,6 +19,8 @@ pub(super) struct Place {
     pub(super) displacement: u64,
     /// Its alignment is never 0.
     pub(super) access: Access,
+    /// Whether it is read, and cannot change while the kernel runs.
+    pub(super) is_invariant: bool,
 }
 
 pub(super) struct Storage<'a> {
@@ -207,7 +209,7 @@ impl Storage<'_> {
             let byte = place.byte(b);
             divide(b, byte, size)
         };
-        let pointer = self.variables.element(b, place.region, ty, index);
+        let pointer = self.variables.element(b, place.region, ty, index, place.is_invariant);
         let is_physical =
             matches!(b.pointer_parts(b.type_of(pointer)), Some((StorageClass::PhysicalStorageBuffer, _)));
         let align = if is_physical { align.clamp(least_align, size) as u32 } else { 0 };

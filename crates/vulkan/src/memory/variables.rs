@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use spirv_llc_mir::spirv::{Decoration as Kind, MemorySemantics, StorageClass};
 use spirv_llc_mir::{
-    Atomic, Builder, CallGraph, ConstId, Decoration, FunctionId, GlobalId, InstId, Module, Op, Space, Table,
-    Type, TypeId, Value, operands,
+    Atomic, Builder, CallGraph, ConstId, Decoration, FunctionId, GlobalId, InstId, Module, Op, Sharing,
+    Space, Table, Type, TypeId, Value, operands,
 };
 
 use super::regions::{Memory, Region, RegionId, Regions};
@@ -43,10 +43,23 @@ impl<'a> Variables<'a> {
         Self { resources, regions, arrays, views, written, is_coherent }
     }
 
-    /// The address of the `ty` number `index` in `region`. In device memory, `index` is the address itself.
-    pub(super) fn element(&mut self, b: &mut Builder<'_>, id: RegionId, ty: TypeId, index: Value) -> Value {
-        let (region, is_coherent, zero) = (&self.regions[id], self.is_coherent[b.function()], b.u32(0));
-        let block_of = |b: &mut Builder<'_>, member| b.intern_type(Type::Block { member, is_coherent });
+    /// The address of the `ty` number `index` in the region `id`. In device memory, `index` is the address itself.
+    pub(super) fn element(
+        &mut self,
+        b: &mut Builder<'_>,
+        id: RegionId,
+        ty: TypeId,
+        index: Value,
+        is_invariant: bool,
+    ) -> Value {
+        let (region, zero) = (&self.regions[id], b.u32(0));
+        let sharing = match region.memory {
+            Memory::Device if is_invariant => Sharing::Invariant,
+            // A bound buffer says the same through its variable.
+            _ if is_invariant || !self.is_coherent[b.function()] => Sharing::Plain,
+            _ => Sharing::Coherent,
+        };
+        let block_of = |b: &mut Builder<'_>, member| b.intern_type(Type::Block { member, sharing });
         match region.memory {
             Memory::Private(_) | Memory::Local(_) => {
                 let array = *self.arrays[id].get_or_insert_with(|| declare_array(b, region));
@@ -56,10 +69,10 @@ impl<'a> Variables<'a> {
                 access_chain(b, ty, array, &[index])
             }
             Memory::Device => {
-                let pointee = if is_coherent { block_of(b, ty) } else { ty };
+                let pointee = if sharing == Sharing::Plain { ty } else { block_of(b, ty) };
                 let pointer_type = b.typed_pointer(StorageClass::PhysicalStorageBuffer, pointee);
                 let pointer = b.emit(Op::ConvertUToPtr, pointer_type, [index]);
-                if is_coherent { access_chain(b, ty, pointer, &[zero]) } else { pointer }
+                if pointee == ty { pointer } else { access_chain(b, ty, pointer, &[zero]) }
             }
             Memory::Buffer(_, slot) => {
                 let array = b.intern_type(Type::StridedArray { element: ty, length: None });

@@ -10,11 +10,13 @@ pub(super) const DIMENSIONS: &[Dimension] = &[
     Dimension { name: "irreducible blocks", count: 1_000, write: irreducible_blocks },
     Dimension { name: "loop depth", count: 90, write: |ir, depth| nests(ir, depth, false) },
     Dimension { name: "loop depth with exits", count: 40, write: |ir, depth| nests(ir, depth, true) },
+    Dimension { name: "loop depth, unoptimised", count: 90, write: counters_in_variables },
     Dimension { name: "private pointers", count: 2_000, write: private_pointers },
     Dimension { name: "generic pointers", count: 1_000, write: generic_pointers },
     Dimension { name: "pointers in memory", count: 1_000, write: pointers_in_memory },
     Dimension { name: "calls", count: 1_000, write: calls },
     Dimension { name: "call depth", count: 2_000, write: call_depth },
+    Dimension { name: "kernels and shared calls", count: 1_000, write: shared_calls },
 ];
 
 /// Defines `%c{name}`, a condition that no compiler can foresee.
@@ -154,4 +156,33 @@ fn calls(ir: &mut dyn Write, count: u32) -> Result<()> {
         writeln!(ir, "store volatile i32 %old, ptr addrspace(1) %out\nret void\n}}")?;
     }
     kernel(ir, 0, |ir| (0..count).try_for_each(|i| writeln!(ir, "call spir_func void @f{i}{PARAMETERS}")))
+}
+
+/// Nests of loops as clang writes them at `-O0`.
+fn counters_in_variables(ir: &mut dyn Write, depth: u32) -> Result<()> {
+    let nest = |ir: &mut dyn Write, n: u32| {
+        for level in 0..depth {
+            let at = format!("{n}.{level}");
+            writeln!(ir, "store i32 0, ptr %counter{at}\nbr label %head{at}\nhead{at}:")?;
+            writeln!(ir, "%i{at} = load i32, ptr %counter{at}\n%more{at} = icmp ult i32 %i{at}, %x")?;
+            writeln!(ir, "br i1 %more{at}, label %body{at}, label %done{at}\nbody{at}:")?;
+            writeln!(ir, "store volatile i32 %i{at}, ptr addrspace(1) %out")?;
+        }
+        (0..depth).rev().map(|level| format!("{n}.{level}")).try_for_each(|at| {
+            writeln!(ir, "%next{at} = add i32 %i{at}, 1\nstore i32 %next{at}, ptr %counter{at}")?;
+            writeln!(ir, "br label %head{at}\ndone{at}:")
+        })
+    };
+    kernel(ir, 0, |ir| {
+        (0..NESTS * depth)
+            .try_for_each(|i| writeln!(ir, "%counter{}.{} = alloca i32", i / depth, i % depth))?;
+        (0..NESTS).try_for_each(|n| nest(ir, n))
+    })
+}
+
+/// As many kernels as there are functions in the one chain that they all call.
+fn shared_calls(ir: &mut dyn Write, count: u32) -> Result<()> {
+    call_depth(ir, count)?;
+    (1..count)
+        .try_for_each(|number| kernel(ir, number, |ir| writeln!(ir, "call spir_func void @f0{PARAMETERS}")))
 }

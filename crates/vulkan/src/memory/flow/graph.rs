@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv_llc_mir::{Body, Chain, ConstantKind, FunctionId, InstId, Module, Op, Space, Table, Value, ssa};
 
-use super::{Edge, Filter, Flow, Node, Object, Pointer, Root, Targets};
-use crate::memory::resources::{Addressing, Home, Resources, Slot};
+use super::{Edge, Filter, Flow, Node, Object, Passed, Pointer, Root, Targets};
+use crate::memory::resources::{Addressing, Home, Resources};
+use crate::memory::slots::{Slot, Slots};
 use crate::memory::uses::is_access;
 
 /// The way through memory and integers in one kernel, or in the functions that kernels share.
@@ -76,9 +77,9 @@ impl Graph<'_> {
         self.add(Pointer { targets, is_address: false, root: Some(Root::Object(object)) })
     }
 
-    fn add_buffer(&mut self, slot: Slot, root: Option<Root>) -> Node {
-        let buffers = if self.has_device_addresses { 1 } else { 1 << slot.0 };
-        let targets = Targets { buffers, ..Targets::default() };
+    fn add_buffer(&mut self, slot: Slot, root: Option<Root>, is_invariant: bool) -> Node {
+        let buffers = Slots::of(if self.has_device_addresses { Slot(0) } else { slot });
+        let targets = Targets { buffers, may_change: !is_invariant, ..Targets::default() };
         self.add(Pointer { targets, is_address: false, root })
     }
 
@@ -87,7 +88,9 @@ impl Graph<'_> {
         for (id, global) in module.globals.iter() {
             let node = match (self.resources.homes.get(&id), module.space(global.ty)) {
                 (Some(&Home::Buffer { slot, offset }), _) => {
-                    Some(self.add_buffer(slot, Some(Root::Buffer { slot, offset })))
+                    let is_invariant =
+                        slot == Slot::CONSTANTS || self.resources.invariant.contains(&(None, id.into()));
+                    Some(self.add_buffer(slot, Some(Root::Buffer { slot, offset }), is_invariant))
                 }
                 (_, Some(Space::Local)) => Some(self.add_object(id.into(), None)),
                 _ => None,
@@ -111,7 +114,8 @@ impl Graph<'_> {
                     (_, Some(callee)) => self.flow.returns[callee],
                     (Op::Variable, _) => Some(self.add_object(inst.into(), Some(id))),
                     (Op::ConvertUToPtr, _) if self.is_argument(id, inst) => {
-                        Some(self.add_buffer(Slot::FIRST_ARGUMENT, None))
+                        let is_invariant = self.resources.invariant.contains(&(Some(id), inst.into()));
+                        Some(self.add_buffer(Slot::FIRST_ARGUMENT, None, is_invariant))
                     }
                     _ => Some(self.add(Pointer::default())),
                 };
@@ -126,8 +130,14 @@ impl Graph<'_> {
 
     fn escape(&mut self, kernel: Option<FunctionId>) -> &mut Escape {
         if !self.escapes.contains_key(&kernel) {
-            let buffers = self.has_device_addresses.into();
-            let targets = Targets { buffers, is_inexact: true, may_be_the_hosts: true, ..Targets::default() };
+            let buffers = if self.has_device_addresses { Slots::of(Slot(0)) } else { Slots::default() };
+            let targets = Targets {
+                buffers,
+                may_change: true,
+                is_inexact: true,
+                may_be_the_hosts: true,
+                ..Targets::default()
+            };
             let [sink, source] =
                 [(); 2].map(|()| self.add(Pointer { targets, is_address: true, root: None }));
             self.escapes.insert(kernel, Escape { sink, source, spaces: Filter::default() });
@@ -187,7 +197,7 @@ impl Graph<'_> {
 
     fn connect_escapes(&mut self) {
         // Only the addresses of the module's own data stay valid from one kernel to the next.
-        let data = Filter { buffers: (1 << Slot::FIRST_ARGUMENT.0) - 1, ..Filter::default() };
+        let data = Filter { buffers: Passed::Data, ..Filter::default() };
         // Objects that escape join one class, which is only needed in a space that pointers come back in.
         let sinks: FxHashMap<_, _> =
             self.escapes.values().map(|escape| (escape.sink, escape.spaces.or(data))).collect();

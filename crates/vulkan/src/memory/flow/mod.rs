@@ -9,7 +9,8 @@ mod graph;
 use petgraph::unionfind::UnionFind;
 use spirv_llc_mir::{FunctionId, GlobalId, InstId, Module, Space, Table, Value};
 
-use super::resources::{Addressing, Resources, Slot};
+use super::resources::{Addressing, Resources};
+use super::slots::{Slot, Slots};
 
 /// A pointer, by its place in [`Flow::pointers`].
 pub(super) type Node = usize;
@@ -27,8 +28,10 @@ pub(super) struct Targets {
     /// One of the private objects, and one of the local ones. Each stands for its class.
     pub(super) private: Option<usize>,
     pub(super) local: Option<usize>,
-    /// A bit for each slot. Where pointers are device addresses, one bit stands for all buffers.
-    pub(super) buffers: u128,
+    /// Where pointers are device addresses, the first slot stands for all buffers.
+    pub(super) buffers: Slots,
+    /// Whether what it reaches in a buffer may change while the kernel runs.
+    pub(super) may_change: bool,
     /// Whether it may be other than a sum of offsets from one target.
     pub(super) is_inexact: bool,
     /// Whether it may be an address in a buffer that has come from memory or from an integer.
@@ -55,7 +58,17 @@ pub(super) struct Pointer {
 struct Filter {
     private: bool,
     local: bool,
-    buffers: u128,
+    buffers: Passed,
+}
+
+/// Which buffers an edge lets through.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Passed {
+    #[default]
+    None,
+    /// The module's own.
+    Data,
+    All,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +94,7 @@ pub(super) struct Flow {
 }
 
 impl Filter {
-    const ALL: Self = Self { private: true, local: true, buffers: u128::MAX };
+    const ALL: Self = Self { private: true, local: true, buffers: Passed::All };
 
     fn of(space: Option<Space>) -> Self {
         match space {
@@ -89,7 +102,7 @@ impl Filter {
             Some(Space::Local) => Self { local: true, ..Self::default() },
             Some(Space::Generic | Space::Plain) => Self::ALL,
             Some(Space::Code) => Self::default(),
-            _ => Self { buffers: u128::MAX, ..Self::default() },
+            _ => Self { buffers: Passed::All, ..Self::default() },
         }
     }
 
@@ -97,14 +110,14 @@ impl Filter {
         Self {
             private: self.private || other.private,
             local: self.local || other.local,
-            buffers: self.buffers | other.buffers,
+            buffers: self.buffers.max(other.buffers),
         }
     }
 }
 
 impl Targets {
     fn count(&self) -> u32 {
-        u32::from(self.private.is_some()) + u32::from(self.local.is_some()) + self.buffers.count_ones()
+        u32::from(self.private.is_some()) + u32::from(self.local.is_some()) + self.buffers.len()
     }
 }
 
@@ -150,12 +163,19 @@ impl Flow {
             let first = edges.partition_point(|edge| edge.source < source);
             for &Edge { user, filter, .. } in edges[first..].iter().take_while(|edge| edge.source == source) {
                 let (from, before) = (self.pointers[source].targets, self.pointers[user].targets);
+                let passed = match filter.buffers {
+                    Passed::None => Slots::default(),
+                    Passed::Data => from.buffers.without_arguments(),
+                    Passed::All => from.buffers,
+                };
                 let mut after = Targets {
                     private: self.unite(before.private, from.private.filter(|_| filter.private)),
                     local: self.unite(before.local, from.local.filter(|_| filter.local)),
-                    buffers: before.buffers | from.buffers & filter.buffers,
+                    buffers: before.buffers.union(passed),
+                    may_change: before.may_change || from.may_change && !passed.is_empty(),
                     is_inexact: before.is_inexact || from.is_inexact,
-                    may_be_the_hosts: before.may_be_the_hosts || from.may_be_the_hosts && filter.buffers != 0,
+                    may_be_the_hosts: before.may_be_the_hosts
+                        || from.may_be_the_hosts && filter.buffers != Passed::None,
                 };
                 after.is_inexact |= after.count() > 1;
                 if after != before {
@@ -176,8 +196,9 @@ impl Flow {
     /// An address is computed from addresses, so that it has all its bits even outside its object.
     fn spread_addresses(&mut self, edges: &mut [Edge], has_device_addresses: bool) {
         for Pointer { targets, is_address, .. } in &mut self.pointers {
-            *is_address |=
-                targets.is_inexact || targets.count() == 0 || has_device_addresses && targets.buffers != 0;
+            *is_address |= targets.is_inexact
+                || targets.count() == 0
+                || has_device_addresses && !targets.buffers.is_empty();
         }
         edges.sort_unstable_by_key(|edge| edge.user);
         let mut pending: Vec<_> =

@@ -21,6 +21,7 @@ struct Operation {
     form: Form,
     /// Whether its address may be invalid where a driver might run it early.
     is_doubtful: bool,
+    is_invariant: bool,
     access: Access,
     /// The values after the pointer.
     rest: Vec<Value>,
@@ -76,6 +77,7 @@ impl Rewriter<'_, '_> {
             pointer: self.convert(b, pointer, form),
             form,
             is_doubtful,
+            is_invariant: op == Op::Load && !access.volatile && !self.flow.pointers[node].targets.may_change,
             access,
             rest,
         };
@@ -120,7 +122,8 @@ impl Rewriter<'_, '_> {
         operation: &Operation,
         region: RegionId,
     ) -> Result<Option<Value>, LowerError> {
-        let &Operation { op, ty, result, pointer, form, is_doubtful, access, ref rest } = operation;
+        let &Operation { op, ty, result, pointer, form, is_doubtful, is_invariant, access, ref rest } =
+            operation;
         let (position, unit) = match (form, self.addresses.fixed_base(region)) {
             (Form::Index(_), _) => (pointer, self.storage.regions[region].granule),
             (Form::Address, Some(base)) => {
@@ -132,7 +135,7 @@ impl Rewriter<'_, '_> {
             }
             (Form::Address, None) => (pointer, 1),
         };
-        let place = Place { region, position, unit, displacement: 0, access };
+        let place = Place { region, position, unit, displacement: 0, access, is_invariant };
         Ok(match op {
             Op::Load => Some(self.storage.load(b, place, ty)),
             Op::Store => {
