@@ -1,6 +1,6 @@
 ; RUN: rm -rf %t && mkdir %t
-; RUN: spirv-llc --target-env=vulkan1.3 %s -filetype=null --reflection=- | FileCheck %s --check-prefixes=CHECK,ADDRESS
-; RUN: spirv-llc --target-env=vulkan1.1 %s -filetype=obj --validate -o %t/k.spv --reflection=%t/k.json
+; RUN: spirv-llc -O0 --target-env=vulkan1.3 %s -filetype=null --reflection=- | FileCheck %s --check-prefixes=CHECK,ADDRESS
+; RUN: spirv-llc -O0 --target-env=vulkan1.1 %s -filetype=obj --validate -o %t/k.spv --reflection=%t/k.json
 ; RUN: FileCheck %s --check-prefixes=CHECK,BOUND < %t/k.json
 
 ; CHECK:        "version": 1,

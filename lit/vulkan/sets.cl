@@ -11,7 +11,7 @@
 // CHECK-DAG: "kind":"pod_uniform","set":1,"binding":1
 // CHECK-DAG: "kind":"constants_storage_buffer","set":2,"binding":0
 // CHECK-DAG: "kind":"printf_storage_buffer","set":3,"binding":0
-constant int table[] = {1, 2, 4};
+constant int table[] = {1, 2, 4, 8, 3};
 constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void k(read_only image2d_t image, global int4 *out, long16 large) {

@@ -37,7 +37,7 @@ pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: A
         words.push(b.scalar_constant(word, bits));
     }
     let vector = b.vector_type(word, TABLE_WORDS as u32);
-    let (table, mut byte) = (b.composite_constant(vector, words.into()), b.u32(offset.constant as u32));
+    let (table, mut byte) = (b.composite_constant(vector, words), b.u32(offset.constant as u32));
     for (index, step) in offset.terms {
         let index = low_word(b, index);
         let term = multiply(b, index, step);
