@@ -101,7 +101,12 @@ fn maze(seed: u64, target: Target, rng: &mut Rng) -> Result<Case> {
     let case = Case { launch: Some(launch), ..Case::default() };
     Ok(match rng.u8(..6) {
         0 => Case { ir, ..case },
-        1 if bits == 64 => Case { ir: opt(&ir, &["-O3"])?, unoptimised: Some(ir), ..case },
+        // `opt` crashes on some tables of pointers to constant memory.
+        1 if bits == 64
+            && let Ok(optimised) = opt(&ir, &["-O3"]) =>
+        {
+            Case { ir: optimised, unoptimised: Some(ir), ..case }
+        }
         _ => Case { ir: opt(&ir, &["-passes=mem2reg"])?, ..case },
     })
 }

@@ -1,7 +1,11 @@
 // The two things that reading one function at a time needs, and that LLVM's C interface lacks.
 
 #include <llvm/IR/Function.h>
+#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Support/Error.h>
+
+// What LLVM cuts the name of a local value to.
+constexpr int longest_name = 1024;
 
 // Returns whether the body of `function` is there now.
 extern "C" bool spirv_llc_read_body(llvm::Function *function) {
@@ -21,5 +25,10 @@ extern "C" void spirv_llc_forget_body(llvm::Function *function) {
     }
     function->erase(function->begin(), function->end());
     function->clearMetadata();
+    for (llvm::Argument &argument : function->args()) {
+        argument.setName("");
+    }
+    // An empty table of names would keep its buckets.
+    *function->getValueSymbolTable() = llvm::ValueSymbolTable(longest_name);
     function->setIsMaterializable(true);
 }
