@@ -169,10 +169,7 @@ impl Operation {
         let around = Atomic { pointer: b.element_pointer(byte, self.atomic.pointer, back), ..self.atomic };
         let offset = b.resize(offset, 32, false);
         let shift = b.binary_const(Op::ShiftLeftLogical, offset, 3);
-        if self.op == Op::AtomicLoad {
-            return around.load_field(b, word, shift, self.ty);
-        }
-        around.update_field(b, word, shift, self.ty, |b, old| {
+        around.on_field(b, self.op, (word, shift, self.ty), |b, old| {
             let new = Atomic::new_value(b, self.op, old, &self.rest);
             let bits = b.convert(Op::Bitcast, narrow, new);
             // The neighbours must not be spoilt by a new value that is poison.

@@ -146,23 +146,21 @@ impl Atomic {
         old
     }
 
-    /// Loads the `ty` that starts `shift` bits into the object, which is a `word`.
-    pub fn load_field(self, b: &mut Builder<'_>, word: TypeId, shift: Value, ty: TypeId) -> Value {
-        let contents = self.emit(b, Op::AtomicLoad, word, &[]);
-        field(b, contents, shift, ty)
-    }
-
-    /// Like [`update`](Self::update), for the `ty` that starts `shift` bits into the object, which is a `word`.
-    pub fn update_field(
+    /// Does `op` on the `ty` that starts `shift` bits into the object, which is a `word`, and returns the old
+    /// value. Unless `op` only loads, `update` gives the new one.
+    pub fn on_field(
         self,
         b: &mut Builder<'_>,
-        word: TypeId,
-        shift: Value,
-        ty: TypeId,
+        op: Op,
+        (word, shift, ty): (TypeId, Value, TypeId),
         update: impl FnOnce(&mut Builder<'_>, Value) -> Value,
     ) -> Value {
+        if op == Op::AtomicLoad {
+            let contents = self.emit(b, op, word, &[]);
+            return b.field(contents, shift, ty);
+        }
         let (open, contents) = self.begin_update(b, word);
-        let (old, narrow) = (field(b, contents, shift, ty), bits_type(b, ty));
+        let (old, narrow) = (b.field(contents, shift, ty), bits_type(b, ty));
         let new = update(b, old);
         let [old_bits, new_bits] = [old, new].map(|value| b.convert(Op::Bitcast, narrow, value));
         let change = b.binary(Op::BitwiseXor, old_bits, new_bits);
@@ -190,13 +188,6 @@ impl Atomic {
         let again = b.compare(Op::INotEqual, found, expected);
         b.end_loop(open, again, &[found]);
     }
-}
-
-/// The `ty` that starts `shift` bits into `word`.
-fn field(b: &mut Builder<'_>, word: Value, shift: Value, ty: TypeId) -> Value {
-    let lowered = b.binary(Op::ShiftRightLogical, word, shift);
-    let bits = b.resize(lowered, 8 * b.layout(ty).size as u32, false);
-    b.convert(Op::Bitcast, ty, bits)
 }
 
 /// The integer that is as large as `ty`.

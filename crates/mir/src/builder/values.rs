@@ -176,4 +176,12 @@ impl Builder<'_> {
         let empty = self.undef(ty).into();
         (0..).zip(parts).fold(empty, |whole, (index, &part)| self.insert(whole, part, index))
     }
+
+    /// The number of type `ty` that starts `shift` bits into the integer `word`.
+    pub fn field(&mut self, word: Value, shift: Value, ty: TypeId) -> Value {
+        let lowered =
+            if self.is_zero(shift) { word } else { self.binary(Op::ShiftRightLogical, word, shift) };
+        let bits = self.resize(lowered, 8 * self.layout(ty).size as u32, false);
+        self.convert(Op::Bitcast, ty, bits)
+    }
 }

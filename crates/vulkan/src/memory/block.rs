@@ -52,12 +52,12 @@ impl Block {
         let size = b.layout(element).size;
         from_lanes(b, ty, |b, lane| {
             let offset = offset + u64::from(lane) * size;
-            let mut bits = if size == 8 { self.pair(b, offset) } else { self.word(b, offset) };
-            if size < 4 {
-                let lowered = b.binary_const(Op::ShiftRightLogical, bits, 8 * (offset % 4));
-                bits = b.resize(lowered, 8 * size as u32, false);
+            if size == 8 {
+                let words = self.pair(b, offset);
+                return b.convert(Op::Bitcast, element, words);
             }
-            b.convert(Op::Bitcast, element, bits)
+            let (word, shift) = (self.word(b, offset), b.u32(8 * (offset % 4) as u32));
+            b.field(word, shift, element)
         })
     }
 

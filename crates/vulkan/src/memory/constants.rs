@@ -45,14 +45,10 @@ pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: A
     }
     let lane = divide(b, byte, 4);
     let lane = mask(b, lane, TABLE_WORDS - 1);
-    let mut bits = b.emit(Op::VectorExtractDynamic, word, [table.into(), lane]);
-    if size < 4 {
-        let within = mask(b, byte, 3);
-        let shift = multiply(b, within, 8);
-        let lowered = b.binary(Op::ShiftRightLogical, bits, shift);
-        bits = b.resize(lowered, 8 * size as u32, false);
-    }
-    Some(b.convert(Op::Bitcast, ty, bits))
+    let chosen = b.emit(Op::VectorExtractDynamic, word, [table.into(), lane]);
+    let within = if size < 4 { mask(b, byte, 3) } else { b.u32(0) };
+    let shift = multiply(b, within, 8);
+    Some(b.field(chosen, shift, ty))
 }
 
 /// The constant that an ordinary load of the number `ty` from `pointer` reads, and where in that.

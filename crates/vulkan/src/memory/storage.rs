@@ -62,17 +62,15 @@ impl Storage<'_> {
             let step = b.layout(element).size;
             return from_lanes(b, ty, |b, lane| self.load(b, place.moved(u64::from(lane) * step), element));
         }
-        let bits = if size > b.layout(word).size.min(place.access.align.into()) {
+        if size > b.layout(word).size.min(place.access.align.into()) {
             let half = b.int_type(4 * size as u32);
             let halves = [0, size / 2].map(|offset| self.load(b, place.moved(offset), half));
-            join(b, halves)
-        } else {
-            let (pointer, access) = self.pointer(b, place, word);
-            let (contents, shift) = (b.load(word, pointer, access), place.shift(b, b.layout(word).size));
-            let lowered = shifted(b, Op::ShiftRightLogical, contents, shift);
-            b.resize(lowered, 8 * size as u32, false)
-        };
-        b.convert(Op::Bitcast, ty, bits)
+            let bits = join(b, halves);
+            return b.convert(Op::Bitcast, ty, bits);
+        }
+        let (pointer, access) = self.pointer(b, place, word);
+        let (contents, shift) = (b.load(word, pointer, access), place.shift(b, b.layout(word).size));
+        b.field(contents, shift, ty)
     }
 
     pub(super) fn store(&mut self, b: &mut Builder<'_>, place: Place, value: Value) {
@@ -108,7 +106,8 @@ impl Storage<'_> {
         let (width, word_size) = (8 * b.layout(b.type_of(bits)).size, b.layout(word).size);
         let ((pointer, access), shift) = (self.pointer(b, place, word), place.shift(b, word_size));
         let (ones, wide) = (b.constant(word, (1 << width) - 1), b.resize(bits, 8 * word_size as u32, false));
-        let [field, new] = [ones, wide].map(|low| shifted(b, Op::ShiftLeftLogical, low, shift));
+        let [field, new] = [ones, wide]
+            .map(|low| if b.is_zero(shift) { low } else { b.binary(Op::ShiftLeftLogical, low, shift) });
         let others = b.unary(Op::Not, field);
         let scope = match self.regions[place.region].memory {
             Memory::Private(_) => {
@@ -143,12 +142,11 @@ impl Storage<'_> {
         let word = self.word(b, place);
         let ((pointer, _), shift) = (self.pointer(b, place, word), place.shift(b, b.layout(word).size));
         let around = Atomic { pointer, scope: operands[0], semantics: operands[1] };
-        if op == Op::AtomicLoad {
-            return Some(around.load_field(b, word, shift, ty));
+        if op != Op::AtomicLoad {
+            self.variables.note_write(place.region);
         }
-        self.variables.note_write(place.region);
         let update = |b: &mut Builder<'_>, old| Atomic::new_value(b, op, old, &operands[2..]);
-        let old = around.update_field(b, word, shift, ty, update);
+        let old = around.on_field(b, op, (word, shift, ty), update);
         Atomic::result(b, op, old)
     }
 
@@ -225,10 +223,6 @@ impl Storage<'_> {
             _ => true,
         }
     }
-}
-
-fn shifted(b: &mut Builder<'_>, op: Op, value: Value, shift: Value) -> Value {
-    if b.is_zero(shift) { value } else { b.binary(op, value, shift) }
 }
 
 /// The bits of two integers, the low one first. Two words are a vector, which needs no 64-bit integer.
