@@ -1,10 +1,10 @@
-//! The recipes of the manual, run as they are printed.
+//! The recipes of the manual, run as they are printed, with the flags of each runtime's target.
 
 use std::os::unix::fs::symlink;
 use std::path::{self, PathBuf};
 use std::process::Command;
 
-use spirv_llc_tests::{Launch, Program, Result, Runtime, compiler, run, validate};
+use spirv_llc_tests::{Launch, Program, Result, Runtime, Target, compiler, run, validate};
 use spirv_llc_toolchain::llvm_tool;
 
 tests!(opencl_c, cpp, hip, cuda, rust, unoptimised_rust, safe_zig, panics_of_zig, fast_zig);
@@ -43,7 +43,7 @@ impl Recipe {
         self
     }
 
-    fn build(&self) -> Result<Vec<u8>> {
+    fn build(&self, target: Target) -> Result<Vec<u8>> {
         let (folder, compiler) = (tempfile::tempdir()?, compiler()?);
         let name = self.source.lines().next().and_then(|line| line.strip_prefix("// "));
         std::fs::write(folder.path().join(name.expect("the first line names the file")), self.source)?;
@@ -61,7 +61,9 @@ impl Recipe {
         path.push(std::env::var_os("PATH").unwrap_or_default());
         let mut shell = Command::new("sh");
         shell.current_dir(folder.path()).env("PATH", path).env("ZIG_LOCAL_CACHE_DIR", folder.path());
-        run(shell.args(["-e", "-c", &self.commands]), b"")?;
+        let commands =
+            self.commands.replace("spirv-llc ", &format!("spirv-llc {} ", target.flags().join(" ")));
+        run(shell.args(["-e", "-c", &commands]), b"")?;
         let module = std::fs::read(folder.path().join("k.spv"))?;
         validate(&module, &[])?;
         Ok(module)
@@ -70,7 +72,10 @@ impl Recipe {
     fn check(&self, runtime: &Runtime, launch: &Launch) -> Result {
         let mut expected: Vec<f32> = input().windows(3).map(|three| three.iter().sum()).collect();
         expected.resize(COUNT, UNTOUCHED);
-        assert_eq!(runtime.run(&Program::Spirv(self.build()?), launch)?.read::<f32>(0), expected);
+        assert_eq!(
+            runtime.run(&Program::Spirv(self.build(runtime.target())?), launch)?.read::<f32>(0),
+            expected
+        );
         Ok(())
     }
 }
@@ -85,34 +90,30 @@ fn launch(work_items: usize) -> Launch {
 }
 
 fn opencl_c(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
-    Recipe::under("OpenCL C").with("-O2", "-O0").build()?;
-    Recipe::under("OpenCL C").with("-cl-std=CL3.0 -fgnu89-inline", "-cl-std=CLC++2021").build()?;
+    Recipe::under("OpenCL C").with("-O2", "-O0").build(runtime.target())?;
+    Recipe::under("OpenCL C")
+        .with("-cl-std=CL3.0 -fgnu89-inline", "-cl-std=CLC++2021")
+        .build(runtime.target())?;
     Recipe::under("OpenCL C").check(runtime, &launch(COUNT))
 }
 
 fn cpp(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe::under("C++").check(runtime, &launch(COUNT))
 }
 
 fn hip(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe::under("HIP").check(runtime, &launch(COUNT).local::<f32>(GROUP + 2))
 }
 
 fn cuda(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe::under("CUDA").check(runtime, &launch(COUNT).local::<f32>(GROUP + 2))
 }
 
 fn rust(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe::under("Rust").check(runtime, &launch(COUNT))
 }
 
 fn unoptimised_rust(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe::under("Rust").with("-Copt-level=3", "-Copt-level=0").check(runtime, &launch(COUNT))
 }
 
@@ -121,16 +122,13 @@ fn zig() -> Result<Recipe> {
 }
 
 fn safe_zig(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     zig()?.check(runtime, &launch(COUNT))
 }
 
 fn panics_of_zig(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     Recipe { source: include_str!("../kernels/checked.zig"), ..zig()? }.check(runtime, &launch(COUNT))
 }
 
 fn fast_zig(runtime: &Runtime) -> Result {
-    runtime.require_opencl("kind of SPIR-V")?;
     zig()?.with("ReleaseSafe", "ReleaseFast").check(runtime, &launch(SUMS))
 }

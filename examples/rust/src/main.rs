@@ -4,6 +4,7 @@
 
 mod gpu;
 
+use std::process::ExitCode;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -13,11 +14,17 @@ use crate::gpu::Gpu;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-fn main() -> Result {
+fn main() -> ExitCode {
+    let Err(error) = saxpy() else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::FAILURE
+}
+
+fn saxpy() -> Result {
     let path = env::args().nth(1).ok_or("usage: saxpy-vulkan saxpy.bc")?;
     // CUDA's IR and Rust's are for other targets, and Rust cannot say that a function is a kernel.
     let options = Options::new().triple("spirv64").target_env("vulkan1.3").kernel("saxpy").input_name(&path);
-    let module = spirv_llc::compile(&fs::read(&path)?, &options).map_err(|error| error.to_string())?;
+    let module = spirv_llc::compile(&fs::read(&path)?, &options)?;
     for warning in module.diagnostics() {
         eprintln!("{warning}");
     }
