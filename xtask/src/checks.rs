@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use anyhow::Result;
+use spirv_llc_toolchain::{llvm_config, llvm_tool};
 
 use crate::setup::needs::{BUILD, LINTERS, OTHER_SYSTEMS, linter};
 use crate::shell::{Run, cargo, root, target_dir};
@@ -11,6 +12,8 @@ use crate::{example, lit, other_systems, setup};
 const PYTHON_FILES: &[&str] =
     &["lit/lit.cfg.py", "crates/python", "examples/python", "xtask/src/setup/conda.py"];
 const SHELL_FILES: &[&str] = &[".ci/run"];
+const CPP_FILES: &[&str] = &["crates/frontend/src/llvm/body.cpp"];
+const CPP_CHECKS: &str = "--checks=bugprone-*,performance-*,readability-*";
 
 pub(crate) fn test(arguments: &[String]) -> Result<()> {
     setup::run(arguments)?;
@@ -34,5 +37,9 @@ pub(crate) fn lint(_: &[String]) -> Result<()> {
     check("ruff", "check --no-cache", PYTHON_FILES)?;
     check("ruff", "format --no-cache --check", PYTHON_FILES)?;
     check("mypy", "--strict --ignore-missing-imports", PYTHON_FILES)?;
-    check("shellcheck", "", SHELL_FILES)
+    check("shellcheck", "", SHELL_FILES)?;
+
+    let mut tidy = Command::new(llvm_tool("clang-tidy")?);
+    tidy.current_dir(root()).args(["--quiet", "--warnings-as-errors=*", CPP_CHECKS]).args(CPP_FILES);
+    tidy.args(["--", "-std=c++17", "-Wall", "-Wextra", "-isystem", &llvm_config(&["--includedir"])?]).run()
 }

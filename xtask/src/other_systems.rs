@@ -15,9 +15,11 @@ pub(crate) fn check() -> Result<()> {
     check.arg(target_dir().join("other-systems"));
     check.env("RUSTC", rustc()?).env("RUSTFLAGS", "--deny warnings");
     for target in TARGETS {
-        // This replaces the build script of llvm-sys, which would compile C against that system's LLVM.
-        check.args(["--target", target, "--config"]);
-        check.arg(format!("target.{target}.llvm-{LLVM_MAJOR}.rustc-link-lib=[]"));
+        check.args(["--target", target]);
+        // This replaces the build scripts that would compile C and C++ against that system's LLVM.
+        for library in [&format!("llvm-{LLVM_MAJOR}"), "spirv_llc_body"] {
+            check.arg("--config").arg(format!("target.{target}.{library}.rustc-link-lib=[]"));
+        }
     }
     check.run()
 }

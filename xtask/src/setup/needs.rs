@@ -162,12 +162,20 @@ pub(super) const INTEL: &[Need] = &[Need {
     source: Source::CondaForge(Prefix::Intel, &["intel-opencl-rt"]),
 }];
 
-pub(crate) const LINTERS: &[Need] = &[Need {
-    name: "Ruff, mypy and ShellCheck",
-    variable: None,
-    find: || linter("ruff").and(linter("mypy")).and(linter("shellcheck")),
-    source: Source::CondaForge(Prefix::Linters, &["ruff", "mypy", "shellcheck"]),
-}];
+pub(crate) const LINTERS: &[Need] = &[
+    Need {
+        name: "Ruff, mypy and ShellCheck",
+        variable: None,
+        find: || linter("ruff").and(linter("mypy")).and(linter("shellcheck")),
+        source: Source::CondaForge(Prefix::Linters, &["ruff", "mypy", "shellcheck"]),
+    },
+    Need {
+        name: "clang-tidy",
+        variable: Some("LLVM_BIN"),
+        find: || Ok(toolchain::llvm_tool("clang-tidy")?),
+        source: Source::Debian(&["clang-tidy-22"]),
+    },
+];
 
 pub(crate) const OTHER_SYSTEMS: &[Need] = &[Need {
     name: "Rust for macOS and Windows",
