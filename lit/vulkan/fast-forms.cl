@@ -9,7 +9,8 @@
 // CHECK-NOT:  "shared"
 // CHECK:      OpMemberDecorate %[[#BLOCK:]] 0 NonWritable
 // CHECK-NEXT: OpMemberDecorate %[[#BLOCK]] 0 Restrict
-// CHECK:      %[[#READ_ONLY:]] = OpTypePointer PhysicalStorageBuffer %[[#BLOCK]]
+// CHECK-DAG:  %[[#WORD:]] = OpTypeInt 32 0
+// CHECK-DAG:  %[[#READ_ONLY:]] = OpTypePointer PhysicalStorageBuffer %[[#BLOCK]]
 // KEPT:       "weigh"
 // KEPT:       ConstantData
 
@@ -29,3 +30,11 @@ kernel void spaces(global uint *out, global const uint *restrict in, uint k) {
 // CHECK: OpVectorExtractDynamic
 // CHECK: OpFunctionCall %[[#]] %[[#SHARED]]
 kernel void tables(global uint *out, uint k) { shared(out, table[k]); }
+
+// CHECK: OpUDiv %[[#WORD]]
+kernel void ids(global uint *out, uint width) { out[get_global_id(0) / width] = 1; }
+
+// CHECK: OpFunctionCall
+// CHECK: OpUGreaterThan
+// CHECK: OpUMod %[[#WORD]]
+kernel void any_size(global long *out, long a, long b) { *out = a % b; }

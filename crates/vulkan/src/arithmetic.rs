@@ -43,6 +43,21 @@ pub(crate) fn mask(b: &mut Builder<'_>, value: Value, bits: u64) -> Value {
     }
 }
 
+/// What `value` leaves when it is divided by the power of two `divisor`, if its last few sums and products tell.
+pub(crate) fn known_remainder(b: &Builder<'_>, value: Value, divisor: u64) -> Option<u64> {
+    const MAX_DEPTH: u32 = 4;
+    fn search(b: &Builder<'_>, value: Value, divisor: u64, depth: u32) -> Option<u64> {
+        let part = |value| search(b, value, divisor, depth.checked_sub(1)?);
+        let number = match b.definition(value) {
+            Some((Op::IAdd, &[Operand::Value(left), Operand::Value(right)])) => part(left)? + part(right)?,
+            Some((Op::IMul, &[_, Operand::Value(factor)])) => part(factor).filter(|&rest| rest == 0)?,
+            _ => b.constant_bits(value)?,
+        };
+        Some(number % divisor)
+    }
+    search(b, value, divisor, MAX_DEPTH)
+}
+
 /// The signed `value` in 32 bits. One that was widened from 32 bits is taken from before that.
 pub(crate) fn low_word(b: &mut Builder<'_>, value: Value) -> Value {
     match b.definition(value) {

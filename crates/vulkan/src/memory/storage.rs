@@ -6,7 +6,7 @@ use spirv_llc_mir::{Access, Atomic, Builder, Feature, LowerError, Op, TypeId, Va
 use super::regions::{Memory, RegionId, Regions, has_type};
 use super::slots::Slot;
 use super::variables::Variables;
-use crate::arithmetic::{add_const, divide, mask, multiply};
+use crate::arithmetic::{add_const, divide, known_remainder, mask, multiply};
 use crate::lanes::from_lanes;
 
 /// A byte of a region, and how it is accessed.
@@ -44,7 +44,10 @@ impl Place {
             return b.u32(0);
         }
         let byte = if self.unit >= size { b.u32(self.displacement as u32) } else { self.byte(b) };
-        let low = b.resize(byte, 32, false);
+        let low = match known_remainder(b, byte, size) {
+            Some(known) => b.u32(known as u32),
+            None => b.resize(byte, 32, false),
+        };
         let within = mask(b, low, size - 1);
         multiply(b, within, 8)
     }

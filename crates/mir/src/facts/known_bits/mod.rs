@@ -9,7 +9,7 @@ mod facts;
 use spirv::Op;
 
 pub use self::facts::Known;
-use crate::{Builder, Code, ConstantKind, Id, InstId, Math, Module, Table, Value};
+use crate::{Builder, Code, ConstantKind, Id, InstId, Math, Module, Space, Table, Value};
 
 /// The answers so far, for one function.
 #[derive(Debug, Default)]
@@ -55,6 +55,7 @@ impl KnownBits {
                     let width = b.int_bits(b.body[inst].ty);
                     self.answers[inst.index()] = Some(match (width, b.body.ranges.get(&inst)) {
                         (Some(width), Some(range)) => Known::within(width, range),
+                        (Some(64), _) if reads_narrow_builtin(b, inst) => Known::at_most(64, u32::MAX.into()),
                         _ => Known::nothing(width.unwrap_or(u64::BITS)),
                     });
                     if width.is_some()
@@ -95,6 +96,13 @@ impl KnownBits {
         };
         derived.unwrap_or_else(|| Known::nothing(b.int_bits(b.type_of(value)).unwrap_or(u64::BITS)))
     }
+}
+
+/// Vulkan's builtin variables have 32 bits, whatever the source reads them as.
+fn reads_narrow_builtin(b: &Builder<'_>, inst: InstId) -> bool {
+    b.body[inst].op == Op::Load
+        && b.target.vulkan().is_some()
+        && b.space_of(b.body.value(inst, 0)) == Some(Space::Input)
 }
 
 fn constant(module: &Module, value: Value) -> Option<Known> {
