@@ -1,8 +1,10 @@
 //! `NonSemantic.ClspvReflection`, in which the module tells its host what to supply.
 
-use spirv_llc_mir::spirv::Decoration as Kind;
 pub(crate) use spirv_llc_mir::spirv::NonsemanticClspvreflectionOp as Fact;
-use spirv_llc_mir::{ConstId, Decoration, InstructionSet, Module, Op, Operand, operands};
+use spirv_llc_mir::spirv::{Decoration as Kind, ExecutionMode};
+use spirv_llc_mir::{ConstId, Decoration, FunctionId, InstructionSet, Module, Op, Operand, operands};
+
+use crate::work_items::stated_mode;
 
 /// Adds `fact` to the module. Its operands are `first`, then `numbers`, then `last`.
 pub(crate) fn state(
@@ -26,6 +28,31 @@ pub(crate) fn state(
 pub(crate) fn is_stated(module: &Module, fact: Fact) -> bool {
     let head = operands![InstructionSet::Reflection, fact as u32];
     module.roots.iter().any(|&root| module.constant_operands(root).take(2).eq(head))
+}
+
+/// The attributes of `kernel` as OpenCL C spells them, for `CL_KERNEL_ATTRIBUTES`.
+pub(crate) fn attributes(module: &Module, kernel: FunctionId) -> String {
+    let sizes = [
+        (ExecutionMode::LocalSize, "reqd_work_group_size"),
+        (ExecutionMode::LocalSizeHint, "work_group_size_hint"),
+        (ExecutionMode::SubgroupSize, "intel_reqd_sub_group_size"),
+    ];
+    let sizes = sizes.into_iter().filter_map(|(mode, name)| {
+        let numbers: Vec<_> = stated_mode(module, kernel, mode)?.iter().map(u32::to_string).collect();
+        Some(format!("{name}({})", numbers.join(",")))
+    });
+    let hint = stated_mode(module, kernel, ExecutionMode::VecTypeHint).and_then(|hint| vector_hint(&hint));
+    sizes.chain(hint).collect::<Vec<_>>().join(" ")
+}
+
+/// The mode's number has the lanes and the scalar. A second number, if there is one, tells whether that is signed.
+fn vector_hint(numbers: &[u32]) -> Option<String> {
+    const INTEGERS: usize = 4;
+    let (lanes, scalar) = (numbers.first()? >> 16, usize::from(numbers[0] as u16));
+    let name = ["char", "short", "int", "long", "half", "float", "double"].get(scalar).copied()?;
+    let sign = if scalar < INTEGERS && numbers.get(1) == Some(&0) { "u" } else { "" };
+    let lanes = if lanes > 1 { lanes.to_string() } else { String::new() };
+    Some(format!("vec_type_hint({sign}{name}{lanes})"))
 }
 
 /// Hands out the specialisation ids that the module does not use yet.

@@ -46,7 +46,7 @@ pub(crate) fn depends_on_group_size(module: &Module, variable: GlobalId) -> bool
 }
 
 /// The numbers of the execution mode `kind` of `kernel`.
-fn stated_mode(module: &Module, kernel: FunctionId, kind: ExecutionMode) -> Option<Vec<u32>> {
+pub(crate) fn stated_mode(module: &Module, kernel: FunctionId, kind: ExecutionMode) -> Option<Vec<u32>> {
     let mode = module.functions[kernel].entry_point.as_ref()?.iter().find(|mode| mode.kind == kind)?;
     Some(mode.operands.iter().filter_map(|operand| operand.literal()).collect())
 }

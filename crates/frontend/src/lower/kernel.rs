@@ -3,7 +3,8 @@
 use spirv_llc_legalize::{Kind, Legalizer, Ty, Typed};
 use spirv_llc_mir::spirv::{self, ExecutionMode as Mode, SourceLanguage};
 use spirv_llc_mir::{
-    Builder, DeclaredArgument, Decoration, ExecutionMode, FloatKind, FunctionId, LowerError, Module, Type,
+    Builder, DeclaredArgument, Decoration, ExecutionMode, FloatKind, FunctionId, LowerError, Module, Operand,
+    Type,
 };
 
 use super::error::Result;
@@ -178,6 +179,11 @@ impl<'ir> Scope<'_, 'ir> {
         let lanes = if let Kind::Vector { lanes, .. } = self.types[ty].kind { lanes } else { 0 };
         let scalar = &self.module[self.types[self.types.scalar(ty)].value];
         let number = SCALARS.iter().position(|(_, known)| known == scalar)? as u32;
-        Some(ExecutionMode::new(Mode::VecTypeHint, &[lanes << 16 | number]))
+        let mut hint = ExecutionMode::new(Mode::VecTypeHint, &[lanes << 16 | number]);
+        // The mode has no sign. On Vulkan it only serves the reflection, which names the type.
+        if self.module.target.vulkan().is_some() {
+            hint.operands.extend(node.operands().get(1).and_then(|sign| sign.as_u32()).map(Operand::Literal));
+        }
+        Some(hint)
     }
 }

@@ -15,9 +15,9 @@ use super::data::Data;
 use super::handles::{self, DETAIL_BYTES, handle_binding};
 use super::resources::{ADDRESS_BYTES, Addressing, Home, Resources, needs_addresses};
 use super::slots::Slot;
-use crate::reflection::{Fact, SpecIds, state};
+use crate::reflection::{Fact, SpecIds, attributes, state};
 use crate::split;
-use crate::work_items::{required_size, required_subgroup_size};
+use crate::work_items::required_size;
 
 /// What every device has.
 const PUSH_CONSTANT_BYTES: u64 = 128;
@@ -298,9 +298,8 @@ fn name_of(b: &Builder<'_>, param: InstId) -> Option<StringId> {
 fn describe_kernel(module: &mut Module, kernel: FunctionId, arguments: usize, prints: bool) -> ConstId {
     let name = Operand::StringRef(module.functions[kernel].name.expect("a kernel has a name"));
     // clvk reads the attributes whether they are there or not.
-    let attributes =
-        required_subgroup_size(module, kernel).map(|size| format!("intel_reqd_sub_group_size({size})"));
-    let attributes = Some(Operand::StringRef(module.intern_string(&attributes.unwrap_or_default())));
+    let attributes = attributes(module, kernel);
+    let attributes = Some(Operand::StringRef(module.intern_string(&attributes)));
     let described =
         state(module, Fact::Kernel, &[kernel.into(), name], &[arguments as u32, prints.into()], attributes);
     if let Some(size) = required_size(module, kernel) {
