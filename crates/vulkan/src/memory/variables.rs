@@ -11,6 +11,7 @@ use spirv_llc_mir::{
 use super::regions::{Memory, Region, RegionId, Regions};
 use super::resources::{Addressing, Resources, access_chain, add_variable, bind};
 use crate::memory_model::has_matrices;
+use crate::reflection::{Fact, state};
 
 pub(super) struct Variables<'a> {
     resources: &'a Resources,
@@ -167,6 +168,9 @@ fn declare_array(b: &mut Builder<'_>, region: &Region) -> Value {
     let variable = add_variable(b, name, class, held);
     if let Some(Value::Global(only)) = region.sole_variable {
         b.globals[variable].name = b.globals[only].name;
+    }
+    if class == StorageClass::Workgroup && region.size > 0 {
+        state(b, Fact::WorkgroupVariableSize, &operands![variable], &[region.size as u32], None);
     }
     variable.into()
 }
