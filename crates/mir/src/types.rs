@@ -152,7 +152,11 @@ pub enum Sharing {
 impl Sharing {
     /// What the text form calls a block of this kind.
     pub(crate) fn keyword(self) -> &'static str {
-        ["interface_block", "coherent_block", "invariant_block"][self as usize]
+        match self {
+            Self::Plain => "interface_block",
+            Self::Coherent => "coherent_block",
+            Self::Invariant => "invariant_block",
+        }
     }
 }
 

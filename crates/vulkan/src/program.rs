@@ -22,6 +22,10 @@ pub fn close_program(module: &mut Module, reports: &mut Vec<Report>) {
 
 /// Runs the pass `registers`. If it `optimizes`, numbers and vectors go to registers too.
 pub fn move_to_registers(module: &mut Module, optimizes: bool) {
+    // Inlining has left functions that nothing calls.
+    if optimizes {
+        drop_unreached(module);
+    }
     let is_computed = computed_constants(module);
     let is_opaque =
         module.types_holding(|ty| matches!(ty, Type::Pointer(_) | Type::Image(_) | Type::Handle { .. }));
@@ -59,7 +63,7 @@ fn warn_of_subgroup_sizes(module: &Module, reports: &mut Vec<Report>) {
 }
 
 /// Takes the body from each function that no kernel reaches, and the linkage from everything.
-pub fn drop_unreached(module: &mut Module) {
+fn drop_unreached(module: &mut Module) {
     let mut is_reached = Table::filled(module.functions.len(), false);
     let kernels = module.kernels().into_iter().map(Operand::from);
     for function in References::new(module).reached_from(kernels).filter_map(Operand::function) {

@@ -59,7 +59,8 @@ pub(crate) static PASSES: &[Pass] = &[
     Pass::rewrite("widen-loads"),
 
     Pass::new(Select, "whole-program", |m, c| vulkan::close_program(m, c.reports)).on(Vulkan),
-    Pass::new(Select, "inline", inline).on(Vulkan).when(optimizes),
+    Pass::new(Select, "inline", |m, c| passes::inline_calls(m, vulkan::choose_inlining(m), c.reports))
+        .on(Vulkan).when(optimizes),
     Pass::new(Select, "registers", |m, c| vulkan::move_to_registers(m, optimizes(m, c))).on(Vulkan),
     Pass::new(Select, "atomics", |m, _| passes::legalize_atomics(m)),
     Pass::new(Select, "orderings", |m, c| opencl::legalize_orderings(m, c.reports)).on(OpenCl),
@@ -108,14 +109,6 @@ fn round_correctly(module: &mut Module, context: &mut Context<'_>, device: &[Dev
 
 fn optimizes(_: &Module, context: &Context<'_>) -> bool {
     context.options.level > 0
-}
-
-fn inline(module: &mut Module, context: &mut Context<'_>) {
-    let mut inlining = vulkan::Inlining::new(module);
-    passes::inline_calls(module, |module, function| inlining.chooses(module, function), context.reports);
-    if module.has_kernels() {
-        vulkan::drop_unreached(module);
-    }
 }
 
 #[cfg(test)]

@@ -52,7 +52,7 @@ pub fn split_accesses(module: &mut Module, optimizes: bool) -> Result<(), Report
 }
 
 /// Whether the parameter `param` has `attribute`.
-pub(super) fn has_attribute(body: &Body, param: InstId, attribute: FunctionParameterAttribute) -> bool {
+pub(crate) fn has_attribute(body: &Body, param: InstId, attribute: FunctionParameterAttribute) -> bool {
     body.decorations.contains(&(param, Decoration::new(Kind::FuncParamAttr, &[attribute as u32])))
 }
 

@@ -211,8 +211,7 @@ impl Lowering<'_> {
                 let (words, address) = (block.pair(b, offset), b.int_type(64));
                 let address = b.emit(Op::Bitcast, address, [words]);
                 let pointer = b.emit(Op::ConvertUToPtr, ty, [address]);
-                self.resources.device_arguments.insert((b.function(), pointer));
-                self.resources.invariant.extend(is_invariant.then_some((Some(b.function()), pointer)));
+                self.resources.device_arguments.insert((b.function(), pointer), is_invariant);
                 pointer
             }
             (Passing::Buffer(slot), addressing) => {
@@ -220,7 +219,7 @@ impl Lowering<'_> {
                     self.resources.unaliased.insert((b.function(), slot));
                 }
                 let variable = self.stand_in(b, param, Home::Buffer { slot, offset: 0 });
-                self.resources.invariant.extend(is_invariant.then_some((None, variable)));
+                self.resources.invariant.extend(Operand::from(variable).global().filter(|_| is_invariant));
                 if addressing == Addressing::SlotDescriptors {
                     return Ok((
                         variable,

@@ -24,6 +24,7 @@ mod variables;
 
 use spirv_llc_mir::{CallGraph, Module, Report};
 
+pub(crate) use self::accesses::has_attribute;
 pub use self::accesses::split_accesses;
 use self::addresses::Addresses;
 pub(crate) use self::constants::byte_at;

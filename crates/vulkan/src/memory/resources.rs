@@ -63,10 +63,10 @@ pub(super) struct Resources {
     pub(super) homes: FxHashMap<GlobalId, Home>,
     /// The buffers that nothing else overlaps.
     pub(super) unaliased: FxHashSet<(FunctionId, Slot)>,
-    /// The pointers that are the device addresses of arguments.
-    pub(super) device_arguments: FxHashSet<(FunctionId, Value)>,
-    /// The arguments, as their pointers or variables, whose memory cannot change while their kernel runs.
-    pub(super) invariant: FxHashSet<(Option<FunctionId>, Value)>,
+    /// The pointers that are the device addresses of arguments, and whether each buffer is invariant.
+    pub(super) device_arguments: FxHashMap<(FunctionId, Value), bool>,
+    /// The variables that stand for buffers which cannot change while their kernel runs.
+    pub(super) invariant: FxHashSet<GlobalId>,
     /// The private variable in which a kernel leaves the device address of each slot, as two words.
     slot_addresses: FxHashMap<Slot, GlobalId>,
 }
@@ -80,7 +80,7 @@ impl Resources {
             has_data: false,
             homes: FxHashMap::default(),
             unaliased: FxHashSet::default(),
-            device_arguments: FxHashSet::default(),
+            device_arguments: FxHashMap::default(),
             invariant: FxHashSet::default(),
             slot_addresses: FxHashMap::default(),
         }

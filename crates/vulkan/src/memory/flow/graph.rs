@@ -88,8 +88,7 @@ impl Graph<'_> {
         for (id, global) in module.globals.iter() {
             let node = match (self.resources.homes.get(&id), module.space(global.ty)) {
                 (Some(&Home::Buffer { slot, offset }), _) => {
-                    let is_invariant =
-                        slot == Slot::CONSTANTS || self.resources.invariant.contains(&(None, id.into()));
+                    let is_invariant = slot == Slot::CONSTANTS || self.resources.invariant.contains(&id);
                     Some(self.add_buffer(slot, Some(Root::Buffer { slot, offset }), is_invariant))
                 }
                 (_, Some(Space::Local)) => Some(self.add_object(id.into(), None)),
@@ -114,7 +113,7 @@ impl Graph<'_> {
                     (_, Some(callee)) => self.flow.returns[callee],
                     (Op::Variable, _) => Some(self.add_object(inst.into(), Some(id))),
                     (Op::ConvertUToPtr, _) if self.is_argument(id, inst) => {
-                        let is_invariant = self.resources.invariant.contains(&(Some(id), inst.into()));
+                        let is_invariant = self.resources.device_arguments[&(id, inst.into())];
                         Some(self.add_buffer(Slot::FIRST_ARGUMENT, None, is_invariant))
                     }
                     _ => Some(self.add(Pointer::default())),
@@ -125,7 +124,7 @@ impl Graph<'_> {
     }
 
     fn is_argument(&self, function: FunctionId, inst: InstId) -> bool {
-        self.resources.device_arguments.contains(&(function, inst.into()))
+        self.resources.device_arguments.contains_key(&(function, inst.into()))
     }
 
     fn escape(&mut self, kernel: Option<FunctionId>) -> &mut Escape {
