@@ -173,7 +173,7 @@ impl OwnedModule {
     }
 
     pub(super) fn view(&self) -> llvm::Module<'_> {
-        // Only linking and stripping change a module, and neither holds a view meanwhile.
+        // SAFETY: neither linking nor stripping holds a view meanwhile, and to forget a body is unsafe itself.
         unsafe { llvm::Module::new(self.raw) }
     }
 

@@ -59,7 +59,13 @@ impl Stream {
     pub fn open(&self) -> Option<Input> {
         let mut input = self.reopen()?;
         let needs_bodies = NEEDS_ALL_BODIES.iter().any(|name| !input.view().named_metadata(name).is_empty());
-        (!needs_bodies && matches!(input.verify(), Ok(None))).then_some(input)
+        // Only with all bodies does the verifier object to an intrinsic in an initialiser.
+        let is_misused =
+            |function: llvm::Value| function.users().next().is_some() && function.intrinsic_name().is_some();
+        if needs_bodies || input.view().functions().any(is_misused) {
+            return None;
+        }
+        matches!(input.verify(), Ok(None)).then_some(input)
     }
 
     /// The same once more, in a context of its own, for another thread.

@@ -164,6 +164,7 @@ pub(super) fn find<'ir>(symbols: &mut Symbols<'ir>) -> Result<Handles<'ir>, Fail
     if known.is_empty() {
         return Ok(Handles::default());
     }
+    symbols.need_all_bodies();
     let mut classes = Classes::default();
     for function in ir.functions() {
         function.instructions().for_each(|inst| classes.join_flows(function, inst, symbols));

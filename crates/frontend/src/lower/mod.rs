@@ -54,9 +54,11 @@ impl Input {
         let mut scope = program.scope(&mut symbols);
         if scope.lower_all_but_bodies() {
             for definition in scope.symbols.definitions() {
-                scope.lower_bodies_of(definition, 0);
+                scope.lower_bodies_of(definition, None);
             }
-            scope.lower_late_bodies();
+            while let Some(definition) = scope.progress.first_wanted() {
+                scope.lower_bodies_of(definition, None);
+            }
         }
         program.finish(&symbols, remarks)
     }
@@ -83,10 +85,9 @@ impl Scope<'_, '_> {
         true
     }
 
-    /// Lowers `definition` into each function that wants it so far. Returns whether there was one. The number
-    /// of its `instructions` only saves time, and is 0 if they have not been counted.
-    fn lower_bodies_of(&mut self, definition: Number, instructions: usize) -> bool {
-        let Some(wanted) = self.progress.wanted.remove(&definition) else { return false };
+    /// Lowers `definition` into each function that wants it so far. To know its `instructions` only saves time.
+    fn lower_bodies_of(&mut self, definition: Number, instructions: Option<usize>) {
+        let wanted = self.progress.wanted.remove(&definition).unwrap_or_default();
         let function = self.symbols.symbol(definition);
         for Wanted { id, linkage } in wanted {
             let is_full = !self.progress.errors.is_empty() && self.module.check_size().is_err();
@@ -99,17 +100,10 @@ impl Scope<'_, '_> {
             } else {
                 Err(LowerError::Malformed("the bitcode of the function is damaged".to_owned()))
             };
-            let outcome =
-                outcome.blame(function).and_then(|()| function::lower(self, function, id, instructions));
+            let outcome = outcome
+                .blame(function)
+                .and_then(|()| function::lower(self, function, id, instructions.unwrap_or_default()));
             self.progress.record(outcome);
-        }
-        true
-    }
-
-    /// Lowers the definitions whose first use comes after them.
-    fn lower_late_bodies(&mut self) {
-        while let Some((&definition, _)) = self.progress.wanted.first_key_value() {
-            self.lower_bodies_of(definition, 0);
         }
     }
 }

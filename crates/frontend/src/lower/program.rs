@@ -51,6 +51,11 @@ impl Progress {
         self.wanted.entry(definition).or_default().push(wanted);
     }
 
+    /// After one round in source order, what is still wanted had its first use behind it.
+    pub(super) fn first_wanted(&self) -> Option<Number> {
+        self.wanted.keys().next().copied()
+    }
+
     /// Keeps the error of `outcome`, if it has one.
     pub(super) fn record(&mut self, outcome: Result<(), Failure>) {
         if let Err(Failure { error, culprit }) = outcome

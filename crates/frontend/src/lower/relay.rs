@@ -70,7 +70,10 @@ impl Stream {
         });
 
         let mut program = relay.into_program()?;
-        program.scope(&mut symbols).lower_late_bodies();
+        while let Some(definition) = program.progress.first_wanted() {
+            program.scope(&mut symbols).lower_bodies_of(definition, None);
+            forget(&symbols, definition);
+        }
         program.module.instruction_limit = usual_limit;
         goes_well(&program, &symbols).then(|| program.finish(&symbols, remarks).ok())?
     }
@@ -151,31 +154,34 @@ impl Relay {
         has_begun
     }
 
+    /// Lowers a waiting body whenever its turn has come, and else reads ahead. `None` if the relay is abandoned.
     fn take_share(&self, symbols: &mut Symbols) -> Option<()> {
         let definitions = symbols.definitions();
         let (mut waiting, mut ahead) = (VecDeque::<Waiting>::new(), 0);
-        loop {
+        while !waiting.is_empty() || self.has_unclaimed() {
             let may_read = ahead < READ_AHEAD && self.has_unclaimed();
-            let own_turn = waiting.front().map(|first| Turn::Body(first.place));
-            let must_wait = |turn: &mut Turn| {
-                !may_read && *turn != Turn::Abandoned && own_turn.is_some_and(|own| own != *turn)
-            };
-            let turn = *self.turn_changed.wait_while(lock(&self.turn), must_wait).ok()?;
-            if turn == Turn::Abandoned {
-                return None;
-            } else if let Some(first) = waiting.pop_front_if(|_| own_turn == Some(turn)) {
+            if let Some(&first) = waiting.front()
+                && self.has_turn_come(first.place, !may_read)?
+            {
+                waiting.pop_front();
                 ahead -= first.instructions;
                 self.take_turn(symbols, first)?;
-            } else if !may_read {
-                return Some(());
-            } else if let place = self.claimed.fetch_add(1, Relaxed)
-                && let Some(&definition) = definitions.get(place)
-            {
-                let instructions = read(symbols, definition)?;
-                ahead += instructions;
-                waiting.push_back(Waiting { place, definition, instructions });
+                continue;
             }
+            let place = self.claimed.fetch_add(1, Relaxed);
+            let Some(&definition) = definitions.get(place) else { continue };
+            let instructions = read(symbols, definition)?;
+            ahead += instructions;
+            waiting.push_back(Waiting { place, definition, instructions });
         }
+        Some(())
+    }
+
+    /// Whether it is the turn of the body at `place`, which it will be if the caller `waits`.
+    fn has_turn_come(&self, place: usize, waits: bool) -> Option<bool> {
+        let is_pending = |turn: &mut Turn| waits && ![Turn::Body(place), Turn::Abandoned].contains(turn);
+        let turn = *self.turn_changed.wait_while(lock(&self.turn), is_pending).ok()?;
+        (turn != Turn::Abandoned).then_some(turn == Turn::Body(place))
     }
 
     fn take_turn(
@@ -184,16 +190,15 @@ impl Relay {
         Waiting { place, definition, instructions }: Waiting,
     ) -> Option<()> {
         let mut program = lock(&self.program);
-        let is_lowered = program.scope(symbols).lower_bodies_of(definition, instructions as usize);
-        goes_well(&program, symbols).then(|| drop(program))?;
+        program.scope(symbols).lower_bodies_of(definition, Some(instructions as usize));
+        if !goes_well(&program, symbols) {
+            return None;
+        }
+        drop(program);
         self.pass_to(Turn::Body(place + 1));
-        // A body that nothing wants yet stays, because something may. So do the last, whose room nothing needs.
-        if is_lowered && self.has_unclaimed() {
-            #[expect(unsafe_code, reason = "this frees a part of LLVM's module")]
-            // SAFETY: `symbols` holds instructions only as handles, which a stream does not have.
-            unsafe {
-                symbols.symbol(definition).forget_body();
-            }
+        // Nothing needs the room of the last bodies.
+        if self.has_unclaimed() {
+            forget(symbols, definition);
         }
         Some(())
     }
@@ -211,4 +216,10 @@ impl Relay {
 fn read(symbols: &Symbols, definition: Number) -> Option<u64> {
     let function = symbols.symbol(definition);
     read_function(symbols.ir, function).filter(|_| !handles::are_declared_by(function, &symbols.keys))
+}
+
+#[expect(unsafe_code, reason = "this frees a part of LLVM's module")]
+fn forget(symbols: &Symbols, definition: Number) {
+    // SAFETY: between two bodies only `symbols.handles` could name an instruction, and any entry there abandons a stream.
+    unsafe { symbols.symbol(definition).forget_body() }
 }

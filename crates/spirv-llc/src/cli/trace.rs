@@ -16,7 +16,7 @@ pub(super) struct Trace<'a> {
     /// When the current step began.
     start: Instant,
     times: Vec<(Stage, Option<&'static str>, Duration)>,
-    /// Held until the input is verified.
+    /// Held until all of the input is read and verified.
     confinement: Option<Confinement>,
     bytes_per_thread: usize,
 }

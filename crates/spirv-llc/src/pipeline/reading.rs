@@ -8,6 +8,7 @@ use spirv_llc_mir::{self as mir, Diagnostic as Report, Module};
 
 use super::route::TRANSLATE;
 use super::{Failure, Observer, Pipeline, Stage, settings};
+use crate::system;
 
 /// Each thread needs this much bitcode to repay its start. Less than two threads' worth is read whole.
 const BYTES_PER_THREAD: usize = 24 << 10;
@@ -102,6 +103,10 @@ impl<O: Observer> Pipeline<'_, O> {
 }
 
 fn usual_threads(bytes: usize) -> usize {
+    // A further thread reserves far more than it uses, and such a limit counts all of that.
+    if system::has_memory_limit() {
+        return 1;
+    }
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     cores.min(USEFUL_THREADS).min(bytes / BYTES_PER_THREAD)
 }

@@ -16,8 +16,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub(crate) use self::current::{
-    Confinement, blocking, exit, guard_thread, ignore_write_signals, is_device, names_descriptor, os_string,
-    reserve_heap, reserve_thread_heap,
+    Confinement, blocking, exit, guard_thread, has_memory_limit, ignore_write_signals, is_device,
+    names_descriptor, os_string, reserve_heap, reserve_thread_heap,
 };
 
 /// `FILE: error: `, made beforehand because a signal handler must not allocate.

@@ -21,6 +21,10 @@ pub(crate) fn reserve_thread_heap(_input_size: usize) {}
 
 pub(crate) fn guard_thread() {}
 
+pub(crate) fn has_memory_limit() -> bool {
+    false
+}
+
 pub(crate) fn ignore_write_signals() {}
 
 pub(super) fn catch_fatal_signals() {}

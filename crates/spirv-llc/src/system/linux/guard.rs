@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 use std::{io, mem, ptr};
 
-use libc::{STDERR_FILENO, rlim_t};
+use libc::{__rlimit_resource_t as Resource, STDERR_FILENO, rlim_t};
 use spirv_llc_frontend as frontend;
 
 use crate::diagnostic::BUG_HELP;
@@ -81,14 +81,14 @@ pub(crate) struct Confinement {
 impl Confinement {
     pub(crate) fn new(input_size: usize, threads: usize) -> Self {
         let stack = frontend::stack_size(input_size) as rlim_t;
-        change_limit(Resource::Stack, |limit| limit.max(stack));
+        change_limit(libc::RLIMIT_STACK, |limit| limit.max(stack));
         STACK_SIZE.store(stack as usize, Relaxed);
         // Real input takes about 25 bytes for each of its own, and 0.3 s for each MiB. Each thread may read
         // nearly all of it, and the stacks of all but the first count as data.
         let bytes_read = input_size.saturating_mul(threads);
         let memory = (512 * MIB).saturating_add(bytes_read.saturating_mul(256)) as rlim_t;
         let memory = memory.saturating_add(stack * (threads as rlim_t - 1));
-        let data_limit = change_limit(Resource::Data, |limit| limit.min(memory));
+        let data_limit = change_limit(libc::RLIMIT_DATA, |limit| limit.min(memory));
         set_timer(5 + bytes_read.saturating_mul(5) / MIB);
 
         let stderr = io::stderr().as_fd().try_clone_to_owned().ok();
@@ -107,7 +107,7 @@ impl Confinement {
 impl Drop for Confinement {
     fn drop(&mut self) {
         set_timer(0);
-        change_limit(Resource::Data, |_| self.data_limit);
+        change_limit(libc::RLIMIT_DATA, |_| self.data_limit);
         if let Some(saved) = &self.stderr {
             redirect_stderr(saved, STDERR_FILENO);
         }
@@ -120,23 +120,27 @@ fn redirect_stderr(to: &impl AsRawFd, report_fd: c_int) {
     REPORT_FD.store(report_fd, Relaxed);
 }
 
-enum Resource {
-    Stack,
-    Data,
+/// Whether the process may map only so much memory, as after `ulimit -v` or `ulimit -d`.
+pub(crate) fn has_memory_limit() -> bool {
+    [libc::RLIMIT_AS, libc::RLIMIT_DATA]
+        .into_iter()
+        .any(|resource| limit(resource).rlim_cur != libc::RLIM_INFINITY)
+}
+
+fn limit(resource: Resource) -> libc::rlimit {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call gets a valid `rlimit`, and leaves it alone if it fails.
+    unsafe { libc::getrlimit(resource, &mut limit) };
+    limit
 }
 
 /// Sets a soft limit, as far as the hard one allows, and returns what it was.
 fn change_limit(resource: Resource, change: impl FnOnce(rlim_t) -> rlim_t) -> rlim_t {
-    let resource = match resource {
-        Resource::Stack => libc::RLIMIT_STACK,
-        Resource::Data => libc::RLIMIT_DATA,
-    };
-    let mut old = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: both calls get a valid `rlimit`. If either fails, the limit stays as it was.
+    let old = limit(resource);
+    // SAFETY: the call gets a valid `rlimit`. If it fails, the limit stays as it was.
     unsafe {
-        libc::getrlimit(resource, &mut old);
-        libc::setrlimit(resource, &libc::rlimit { rlim_cur: change(old.rlim_cur).min(old.rlim_max), ..old });
-    }
+        libc::setrlimit(resource, &libc::rlimit { rlim_cur: change(old.rlim_cur).min(old.rlim_max), ..old })
+    };
     old.rlim_cur
 }
 

@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
-pub(crate) use self::guard::{Confinement, exit, guard_thread, ignore_write_signals};
+pub(crate) use self::guard::{Confinement, exit, guard_thread, has_memory_limit, ignore_write_signals};
 pub(super) use self::guard::{catch_fatal_signals, write_error};
 pub(crate) use self::heap::{reserve_heap, reserve_thread_heap};
 pub(crate) use self::stream::blocking;
