@@ -2,7 +2,11 @@
 
 use spirv_llc_tests::{Error, Launch, Program, Result, Runtime, Target, compiler, run, validate};
 
-tests!(high_products_without_extended_instructions, native_builtins_serve_only_where_listed);
+tests!(
+    high_products_without_extended_instructions,
+    native_builtins_serve_only_where_listed,
+    half_turns_keep_the_sign_of_zero
+);
 
 fn build(runtime: &Runtime, source: &str, flags: &[&str]) -> Result<Program> {
     if runtime.target() != Target::Vulkan13 {
@@ -47,5 +51,17 @@ fn native_builtins_serve_only_where_listed(runtime: &Runtime) -> Result {
     let results = runtime.run(&program, &launch)?.read::<f32>(0);
     assert_eq!(results[0], 0.0);
     assert!((results[1] - 1e9f32.cos()).abs() < 1e-6, "{results:?}");
+    Ok(())
+}
+
+/// clvk has no way to say that a device keeps the sign of zero.
+fn half_turns_keep_the_sign_of_zero(runtime: &Runtime) -> Result {
+    let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void test(global float *out, global float *in) {
+        out[0] = cospi((half)in[0]), out[1] = sinpi((half)in[1]), out[2] = sinpi((half)in[2]);
+    }";
+    let launch = Launch::new("test", &[1]).zeroed::<f32>(3).buffer(&[0.5f32, 3.0, -3.0]);
+    let outcome = runtime.run(&build(runtime, source, &[])?, &launch)?;
+    assert_eq!(outcome.read::<u32>(0), [0, 0, 1 << 31]);
     Ok(())
 }

@@ -57,14 +57,19 @@ fn unless_linear<'b>(result: Term<'b>, x: Term<'b>) -> Term<'b> {
     result.unless(x.abs().less(two_to(-x.precision())), x * PI)
 }
 
+/// It tests the bits, because a driver that may ignore the sign of zero drops a choice between equal floats.
+fn with_positive_zero(result: Term<'_>) -> Term<'_> {
+    result.unless(result.magnitude_bits().equals(0), 0.0)
+}
+
 pub(crate) fn sinpi(x: Term<'_>) -> Term<'_> {
     let result = sine(&Angle::of_half_turns(x.abs()), 0);
-    unless_linear(odd(result.unless(result.equals(0.0), 0.0), x), x)
+    unless_linear(odd(with_positive_zero(result), x), x)
 }
 
 pub(crate) fn cospi(x: Term<'_>) -> Term<'_> {
     let result = sine(&Angle::of_half_turns(x.abs()), 1);
-    result.unless(result.equals(0.0), 0.0).unless(!x.is_finite(), f64::NAN)
+    with_positive_zero(result).unless(!x.is_finite(), f64::NAN)
 }
 
 pub(crate) fn tanpi(x: Term<'_>) -> Term<'_> {
