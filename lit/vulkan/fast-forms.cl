@@ -34,7 +34,6 @@ kernel void tables(global uint *out, uint k) { shared(out, table[k]); }
 // CHECK: OpUDiv %[[#WORD]]
 kernel void ids(global uint *out, uint width) { out[get_global_id(0) / width] = 1; }
 
-// CHECK: OpFunctionCall
 // CHECK: OpUGreaterThan
 // CHECK: OpUMod %[[#WORD]]
-kernel void any_size(global long *out, long a, long b) { *out = a % b; }
+kernel void any_width(global uint *out, int width) { out[get_global_id(0) % width] = 1; }

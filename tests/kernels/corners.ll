@@ -287,3 +287,19 @@ define spir_kernel void @a_choice_of_a_read_only_buffer(ptr addrspace(1) %out, p
   store i32 %one, ptr addrspace(1) %third
   ret void
 }
+
+; OUTPUT: 0 15 5 1
+define spir_kernel void @a_divisor_wider_than_its_dividend(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %numbers = load <16 x i32>, ptr addrspace(1) %in, align 4
+  %pair = shufflevector <16 x i32> %numbers, <16 x i32> poison, <2 x i32> <i32 15, i32 15>
+  %dividends = zext <2 x i32> %pair to <2 x i64>
+  %halves = shufflevector <16 x i32> %numbers, <16 x i32> poison, <4 x i32> <i32 0, i32 1, i32 3, i32 0>
+  %divisors = bitcast <4 x i32> %halves to <2 x i64>
+  %quotients = udiv <2 x i64> %dividends, %divisors
+  %others = add <2 x i64> %divisors, <i64 0, i64 4>
+  %remainders = urem <2 x i64> %dividends, %others
+  %both = shufflevector <2 x i64> %quotients, <2 x i64> %remainders, <4 x i32> <i32 0, i32 2, i32 1, i32 3>
+  %words = trunc <4 x i64> %both to <4 x i32>
+  store <4 x i32> %words, ptr addrspace(1) %out, align 4
+  ret void
+}

@@ -1,8 +1,6 @@
 //! `narrow-div`: 64-bit division and remainder in 32 bits, when the operands fit.
-//!
-//! The compilers of OpenCL test at run time whether they do, where that is not known. Those of Vulkan need not.
 
-use spirv_llc_mir::{Builder, Code, Editor, Op, Operation, Replacement, Value};
+use spirv_llc_mir::{Editor, Op, Operation, Replacement};
 
 use super::division::Division;
 
@@ -21,7 +19,7 @@ fn rewrite(e: &mut Editor<'_>, operation: &Operation) -> Option<Replacement> {
         && division.known_dividend.signed_bits() == NARROW
         && division.known_divisor.may_be_minus_one();
     if division.operand_bits() > NARROW || may_overflow {
-        return with_test(e, operation, &division);
+        return by_any_divisor(e, &division, width);
     }
     let op = match (signed, division.wants_remainder) {
         (false, false) => Op::UDiv,
@@ -37,29 +35,22 @@ fn rewrite(e: &mut Editor<'_>, operation: &Operation) -> Option<Replacement> {
     })
 }
 
-/// Calls a function that divides in 32 bits if both operands turn out to fit.
-fn with_test(e: &mut Editor<'_>, operation: &Operation, division: &Division) -> Option<Replacement> {
-    let &Division { dividend, divisor, wants_remainder, .. } = division;
-    let Code::Core(op) = operation.code else { return None };
-    // A driver multiplies where the divisor is a constant.
-    if e.target.vulkan().is_none() || e.lanes(operation.ty) > 1 || matches!(divisor, Value::Const(_)) {
+/// An unsigned dividend that fits is less than any divisor that does not. OpenCL's compilers test for that themselves.
+fn by_any_divisor(e: &mut Editor<'_>, division: &Division, width: u32) -> Option<Replacement> {
+    let &Division { dividend, divisor, wants_remainder, signed, known_dividend, .. } = division;
+    if e.target.vulkan().is_none() || signed || known_dividend.unsigned_bits() > NARROW {
         return None;
     }
-    let define = |b: &mut Builder<'_>, args: &[Value]| {
-        let both = b.binary(Op::BitwiseOr, args[0], args[1]);
-        let is_wide = b.compare_const(Op::UGreaterThan, both, u32::MAX.into());
-        let [wide, narrow] = [(); 2].map(|()| b.new_block());
-        b.branch_if(is_wide, wide, narrow);
-        b.start_block(wide);
-        let result = b.binary(op, args[0], args[1]);
-        b.ret(Some(result));
-        b.start_block(narrow);
-        let [dividend, divisor] = [args[0], args[1]].map(|arg| b.resize(arg, NARROW, false));
-        let result = b.binary(if wants_remainder { Op::UMod } else { Op::UDiv }, dividend, divisor);
-        Some(b.resize(result, 2 * NARROW, false))
-    };
+    let is_wide = e.compare_const(Op::UGreaterThan, divisor, u32::MAX.into());
+    let [dividend, low] = [dividend, divisor].map(|arg| e.resize_source(arg, NARROW, false));
+    // The low half of a wide divisor may be zero.
+    let [zero, one] = [0, 1].map(|number| e.constant_like(low, number));
+    let safe = e.select(is_wide, one, low);
+    let (op, if_wide) = if wants_remainder { (Op::UMod, dividend) } else { (Op::UDiv, zero) };
+    let result = e.binary(op, dividend, safe);
+    let result = e.select(is_wide, if_wide, result);
     Some(Replacement {
-        value: e.call_helper(&format!("{op:?}"), operation.ty, &[dividend, divisor], define),
-        why: format!("divided in {NARROW} bits whenever both operands fit"),
+        value: e.resize(result, width, false),
+        why: format!("divided in {NARROW} bits: the dividend fits"),
     })
 }
