@@ -213,7 +213,7 @@ impl Storage<'_> {
         let pointer = self.variables.element(b, place.region, ty, index, place.is_invariant);
         let is_physical =
             matches!(b.pointer_parts(b.type_of(pointer)), Some((StorageClass::PhysicalStorageBuffer, _)));
-        let align = if is_physical { align.clamp(least_align, size) as u32 } else { 0 };
+        let align = if is_physical { align.max(least_align) as u32 } else { 0 };
         (pointer, Access { align, ..place.access })
     }
 
