@@ -23,6 +23,9 @@ use crate::{
     operands,
 };
 
+/// Up to this many instructions, bodies keep their spare room, which the next pass would only ask for again.
+const SMALL_MODULE: u64 = 50_000;
+
 /// Builds or edits one function. It dereferences to the module, for types and constants.
 #[derive(Debug)]
 pub struct Builder<'m> {
@@ -67,7 +70,9 @@ impl<'m> Builder<'m> {
     /// Gives the body back to the module.
     pub fn finish(mut self) {
         self.place_variables();
-        self.body.shrink_to_fit();
+        if self.module.instructions_built > SMALL_MODULE {
+            self.body.shrink_to_fit();
+        }
         self.module.functions[self.function].body = self.body;
     }
 
