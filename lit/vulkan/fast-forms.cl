@@ -1,6 +1,7 @@
 // From -O1, what can be known of a pointer shows in its accesses.
 // RUN: clang --target=spirv64 -cl-std=CL2.0 -O2 -c -emit-llvm %s -o %t.bc
-// RUN: spirv-llc --target-env=vulkan1.3 --validate %t.bc -o - | FileCheck %s --implicit-check-not=ConstantData
+// RUN: spirv-llc --target-env=vulkan1.3 --validate %t.bc -o - | FileCheck %s --implicit-check-not=ConstantData \
+// RUN:   --implicit-check-not=SubgroupLocalInvocationId
 // RUN: spirv-llc --target-env=vulkan1.3 --validate -O0 %t.bc -o - | FileCheck %s --check-prefix=KEPT
 // RUN: spirv-llc --target-env=vulkan1.1 --validate %t.bc -filetype=null
 

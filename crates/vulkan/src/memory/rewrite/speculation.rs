@@ -13,11 +13,17 @@ const SHORT_BLOCK: usize = 24;
 pub(super) fn in_short_arms(function: &Function) -> Table<InstId, bool> {
     let (body, cfg) = (&function.body, Cfg::new(&function.body));
     let mut is_exposed = Table::filled(body.inst_count(), false);
-    for &block in body.layout.iter().skip(function.entry_point.is_some().into()) {
-        if cfg.predecessors(block).len() <= 1 && body.blocks[block].len() <= SHORT_BLOCK {
-            for &inst in &body.blocks[block] {
-                is_exposed[inst] = true;
-            }
+    let mut is_short_arm = Table::filled(body.blocks.len(), false);
+    for &block in &body.layout {
+        let may_be_skipped = match *cfg.predecessors(block) {
+            [] => function.entry_point.is_none(),
+            // After a plain jump, as inlining leaves them, a block only goes on with the one before it.
+            [before] => is_short_arm[before] || cfg.successors(before).len() > 1,
+            _ => false,
+        };
+        is_short_arm[block] = may_be_skipped && body.blocks[block].len() <= SHORT_BLOCK;
+        for &inst in &body.blocks[block] {
+            is_exposed[inst] = is_short_arm[block];
         }
     }
     is_exposed
