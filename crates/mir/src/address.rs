@@ -209,4 +209,9 @@ impl Offset {
     pub fn known(&self) -> Option<u64> {
         self.terms.is_empty().then_some(self.constant)
     }
+
+    /// The bits of the known part and of every step. A power of two that divides this divides the distance.
+    pub fn step_bits(&self) -> u64 {
+        self.terms.iter().fold(self.constant, |bits, &(_, size)| bits | size)
+    }
 }

@@ -52,7 +52,7 @@ impl Stream {
         program.module.instruction_limit =
             usual_limit.min(FREE_INSTRUCTIONS + INSTRUCTIONS_PER_BYTE * self.size() as u64);
         let mut symbols = Symbols::new(input.view(), options).ok()?;
-        let relay = Relay::new(program, symbols.definitions().len());
+        let relay = Relay::new(program, symbols.definitions());
 
         thread::scope(|scope| {
             let help = || {
@@ -75,7 +75,10 @@ impl Stream {
             forget(&symbols, definition);
         }
         program.module.instruction_limit = usual_limit;
-        goes_well(&program, &symbols).then(|| program.finish(&symbols, remarks).ok())?
+        if !goes_well(&program, &symbols) {
+            return None;
+        }
+        program.finish(&symbols, remarks).ok()
     }
 }
 
@@ -102,7 +105,7 @@ struct Waiting {
 
 struct Relay {
     program: Mutex<Program>,
-    definitions: usize,
+    definitions: Vec<Number>,
     /// How many of those threads have taken on.
     claimed: AtomicUsize,
     turn: Mutex<Turn>,
@@ -124,13 +127,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Relay {
-    fn new(program: Program, definitions: usize) -> Self {
+    fn new(program: Program, definitions: Vec<Number>) -> Self {
         let (program, turn) = (Mutex::new(program), Mutex::new(Turn::Declarations));
         Self { program, definitions, claimed: AtomicUsize::new(0), turn, turn_changed: Condvar::new() }
     }
 
     fn has_unclaimed(&self) -> bool {
-        self.claimed.load(Relaxed) < self.definitions
+        self.claimed.load(Relaxed) < self.definitions.len()
     }
 
     fn into_program(self) -> Option<Program> {
@@ -156,7 +159,6 @@ impl Relay {
 
     /// Lowers a waiting body whenever its turn has come, and else reads ahead. `None` if the relay is abandoned.
     fn take_share(&self, symbols: &mut Symbols) -> Option<()> {
-        let definitions = symbols.definitions();
         let (mut waiting, mut ahead) = (VecDeque::<Waiting>::new(), 0);
         while !waiting.is_empty() || self.has_unclaimed() {
             let may_read = ahead < READ_AHEAD && self.has_unclaimed();
@@ -169,7 +171,7 @@ impl Relay {
                 continue;
             }
             let place = self.claimed.fetch_add(1, Relaxed);
-            let Some(&definition) = definitions.get(place) else { continue };
+            let Some(&definition) = self.definitions.get(place) else { continue };
             let instructions = read(symbols, definition)?;
             ahead += instructions;
             waiting.push_back(Waiting { place, definition, instructions });

@@ -8,7 +8,7 @@ use spirv_llc_mir::{
     Report, Space, Type, TypeId, Value, ssa,
 };
 
-use super::constants::{known_number, load_number, look_up};
+use super::constants::{constant_and_offset, known_number, load_number, look_up};
 use super::copy::copy;
 use crate::expand::{Outcome, expand_each};
 
@@ -34,12 +34,17 @@ pub fn split_accesses(module: &mut Module, optimizes: bool) -> Result<(), Report
             if keeps_type || matches!(b.space_of(pointer), None | Some(Space::Input)) {
                 return Ok(Outcome::Keep);
             }
-            if optimizes
-                && b.body[inst].op == Op::Load
-                && let Some(entry) = look_up(b, b.body[inst].ty, pointer, b.body.access(inst))
+            let ty = b.body[inst].ty;
+            if b.body[inst].op == Op::Load
+                && let Some((contents, offset)) = constant_and_offset(b, ty, pointer, b.body.access(inst))
             {
-                has_looked_up = true;
-                return Ok(Outcome::Replace(entry));
+                if let Some(number) = known_number(b, ty, contents, &offset) {
+                    return Ok(Outcome::Replace(number));
+                }
+                if optimizes && let Some(entry) = look_up(b, ty, contents, offset) {
+                    has_looked_up = true;
+                    return Ok(Outcome::Replace(entry));
+                }
             }
             split(b, inst, pointer)
         })?;
@@ -104,9 +109,7 @@ fn split(b: &mut Builder<'_>, inst: InstId, pointer: Value) -> Result<Outcome, L
         _ => access,
     };
     match b.body[inst].op {
-        Op::Load if is_simple(b, result) => {
-            Ok(known_number(b, result, pointer, access).map_or(Outcome::Keep, Outcome::Replace))
-        }
+        Op::Load if is_simple(b, result) => Ok(Outcome::Keep),
         Op::Load => load_parts(b, result, pointer, with_alignment(b, result)).map(Outcome::Replace),
         Op::Store if is_simple(b, b.type_of(b.body.value(inst, 1))) => Ok(Outcome::Keep),
         Op::Store => {

@@ -13,22 +13,31 @@ const TABLE_WORDS: u64 = 4;
 
 /// Loads the `ty`, or takes it from the initialiser of a constant.
 pub(super) fn load_number(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Value {
-    known_number(b, ty, pointer, access).unwrap_or_else(|| b.load(ty, pointer, access))
+    constant_and_offset(b, ty, pointer, access)
+        .and_then(|(contents, offset)| known_number(b, ty, contents, &offset))
+        .unwrap_or_else(|| b.load(ty, pointer, access))
 }
 
-/// What a load of a `ty` from `pointer` always gives, if that is a number.
-pub(super) fn known_number(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Option<Value> {
-    let (contents, offset) = constant_and_offset(b, ty, pointer, access)?;
+/// The number `ty` at `offset` in `contents`, if it is always the same.
+pub(super) fn known_number(
+    b: &mut Builder<'_>,
+    ty: TypeId,
+    contents: ConstId,
+    offset: &Offset,
+) -> Option<Value> {
     let bits = bits_at(b, contents, offset.known()?, b.layout(ty).size)?;
     Some(b.constant(ty, bits))
 }
 
-/// Takes the `ty` at `pointer` from a constant vector, if it is a whole entry of a table that fits in one.
-pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: Access) -> Option<Value> {
-    let ((contents, offset), size) = (constant_and_offset(b, ty, pointer, access)?, b.layout(ty).size);
-    let steps = offset.terms.iter().fold(offset.constant, |steps, &(_, step)| steps | step);
+/// Takes the `ty` at `offset` from a constant vector, if it is a whole entry of `contents` and they fit in one.
+pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, contents: ConstId, offset: Offset) -> Option<Value> {
+    let size = b.layout(ty).size;
     let length = b.layout(b[contents].ty).size;
-    if offset.terms.is_empty() || size > 4 || steps % size != 0 || length > 4 * TABLE_WORDS {
+    if offset.terms.is_empty()
+        || size > 4
+        || !offset.step_bits().is_multiple_of(size)
+        || length > 4 * TABLE_WORDS
+    {
         return None;
     }
     let (word, mut words) = (b.int_type(32), Vec::new());
@@ -52,7 +61,7 @@ pub(super) fn look_up(b: &mut Builder<'_>, ty: TypeId, pointer: Value, access: A
 }
 
 /// The constant that an ordinary load of the number `ty` from `pointer` reads, and where in that.
-fn constant_and_offset(
+pub(super) fn constant_and_offset(
     b: &Builder<'_>,
     ty: TypeId,
     mut pointer: Value,

@@ -212,8 +212,7 @@ impl Regions {
                 }
                 let (op, result) = (body[inst].op, visit(self, inst.into()));
                 if let (Some(chain), Some((ids, true))) = (Chain::of(op, body.operands(inst)), result) {
-                    let offset = chain.offset(module, body);
-                    let steps = offset.terms.iter().fold(offset.constant, |steps, &(_, size)| steps | size);
+                    let steps = chain.offset(module, body).step_bits();
                     ids.into_iter().for_each(|id| self.regions[id].note_offset(steps));
                 }
                 let is_atomic = Atomic::is_opcode(op);
